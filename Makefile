@@ -34,7 +34,7 @@ dev: install ## Run the whole product on this machine; ARGS go to `stanchion dev
 	.venv/bin/stanchion dev $(ARGS)
 
 test: install ## Run the tests; ARGS go to pytest
-	.venv/bin/pytest --numprocesses auto $(ARGS)
+	.venv/bin/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 test-processes: install ## Start real sandboxes and fresh interpreters, and run the manual's examples
 	.venv/bin/pytest --numprocesses auto --dist loadfile tests/processes $(ARGS)
@@ -58,7 +58,7 @@ test-js-checks: install $(JS_CHECKS) $(NODE_GATE) ## Show that the JavaScript ch
 
 test-3.13: $(UV) ## Run the tests on Python 3.13, which Lambda runs
 	$(SYNC_3.13)
-	$(PYTEST_3.13) --numprocesses auto $(ARGS)
+	$(PYTEST_3.13) --numprocesses auto --dist worksteal $(ARGS)
 	$(if $(ARGS),,$(PYTEST_3.13) --numprocesses auto --dist loadfile tests/processes)
 
 # The emulator runs the functions in its own Python, so that must be the layers' version.

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import Annotated, Protocol, TypeVar
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
@@ -67,8 +68,12 @@ def _identifier(text: str) -> str:
     return text
 
 
+_time_zone_names = cache(available_timezones)
+"""Listing them opens every file of the time zone database."""
+
+
 def _time_zone(name: str) -> str:
-    if name not in available_timezones():
+    if name not in _time_zone_names():
         raise ValueError('must be the IANA name of a time zone, like "America/New_York"')
     return name
 
