@@ -27,8 +27,8 @@ from stanchion.runtime.jobs import Counts
 from stanchion.runtime.locator import Runtime
 from stanchion.runtime.settings import Settings
 from stanchion.runtime.workers import WorkerInvoker
+from stanchion.store.index_migration import MigrationProgress
 from stanchion.ticketing.jobs import sweep_tickets
-from stanchion.ticketing.rules.order_index import OrderMigration
 from stanchion.ticketing.store import TicketingStore
 
 BUYERS = 320
@@ -83,7 +83,7 @@ def lapse(*, ordered: bool) -> JobCost:
         hold_id = shop.hold(shop.admit())
         if ordered:
             shop.order(hold_id)
-    migrated = OrderMigration(first_scan_ended_at=shop.simulation.clock(), is_finished=True)
+    migrated = MigrationProgress(first_scan_ended_at=shop.simulation.clock(), is_finished=True)
     shop.simulation.instance().get(TicketingStore).order_migrations.save(migrated)
     shop.simulation.dynamo.now += 3600
     counts, cost = _Function(shop, "sweep_tickets").run(sweep_tickets)

@@ -4,7 +4,7 @@ from contextlib import nullcontext, suppress
 
 import pytest
 
-from stanchion.ticketing.services.order_migration import OrderMigrationService
+from stanchion.store import index_migration
 from tests.cli.terminal import one_line_error, run
 from tests.support.calls import Crash, writing
 from tests.support.older_orders import store_older_orders, store_sample
@@ -13,15 +13,14 @@ from tests.support.stack import ok
 from tests.support.template import template
 from tests.ticketing.shop import TicketShop
 
-SERVICE = OrderMigrationService.__module__
 NOT_INDEXED = (503, "ORDERS_NOT_INDEXED")
 
 
 @pytest.fixture
 def older(stack, monkeypatch):
     """The ids of an older event's orders, which take several pages to scan."""
-    monkeypatch.setattr(f"{SERVICE}.ITEMS_PER_SCAN", 6)
-    monkeypatch.setattr(f"{SERVICE}.ROWS_PER_COMMIT", 2)
+    monkeypatch.setattr(index_migration, "ITEMS_PER_SCAN", 6)
+    monkeypatch.setattr(index_migration, "ROWS_PER_COMMIT", 2)
     store_sample(stack.runtime.database.client, "event")
     return store_older_orders(stack.runtime.database.client, range(5))
 

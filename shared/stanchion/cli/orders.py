@@ -10,7 +10,7 @@ from stanchion.cli.target import Target, target_options
 from stanchion.ticketing.rules.order import OrderStatus
 from stanchion.ticketing.rules.order_csv import CSV_HEADER
 from stanchion.ticketing.services.order_lists import OrderListService
-from stanchion.ticketing.services.order_migration import OrderMigrationService
+from stanchion.ticketing.services.order_migration import order_migration
 
 
 @click.command()
@@ -31,7 +31,7 @@ def orders(
     """Write all of an event's orders as CSV, to FILE or to standard output."""
     with target.connect() as runtime:
         if reindex:
-            added = runtime.get(OrderMigrationService).reindex()
+            added = runtime.get(order_migration).reindex()
             click.echo(f"Orders added to their events' lists: {added:,}", err=True)
         # All are read before any is written, so that a failure leaves no partial file.
         export = runtime.get(OrderListService).export(event.strip(), status)

@@ -3,7 +3,7 @@
 from stanchion.runtime.jobs import Counts, process_each, process_in_batches
 from stanchion.runtime.locator import Runtime
 from stanchion.ticketing.services.lapses import LapseService
-from stanchion.ticketing.services.order_migration import OrderMigrationService
+from stanchion.ticketing.services.order_migration import order_migration
 from stanchion.ticketing.services.stats import SaleStatsService
 from stanchion.ticketing.store import TicketingStore
 
@@ -28,7 +28,7 @@ def sweep_tickets(runtime: Runtime) -> Counts:
         LAPSES_IN_A_BATCH,
         BATCHES_AT_ONCE,
     )
-    indexed = Counts(OrdersIndexed=runtime.get(OrderMigrationService).advance())
+    indexed = Counts(OrdersIndexed=runtime.get(order_migration).advance())
     return lapsed_holds + lapsed_orders + indexed
 
 

@@ -15,6 +15,7 @@ from stanchion.ticketing.rules.order_csv import CSV_HEADER, csv_line
 from stanchion.ticketing.rules.order_index import list_names, sort_key
 from stanchion.ticketing.rules.order_search import OrderSearch
 from stanchion.ticketing.rules.paging import Candidate, GzippedSize, Page, escaped_size, take_page
+from stanchion.ticketing.services.order_migration import order_migration
 from stanchion.ticketing.store import TicketingStore
 
 EXPORT_PAGE_SIZE = 1000
@@ -27,6 +28,7 @@ class OrderListService:
     def __init__(self, runtime: Runtime) -> None:
         self._clock = runtime.clock
         self._store = runtime.get(TicketingStore)
+        self._migration = runtime.get(order_migration)
 
     def list_orders(
         self,
@@ -91,10 +93,9 @@ class OrderListService:
         )
 
     def _require_indexed(self, event: Event) -> None:
-        if not self._store.indexed_events.get(event_id=event.id):
-            migration = self._store.order_migrations.get()
-            if migration is None or migration.first_scan_ended_at is None:
-                raise OrdersNotIndexed(retry_after=60)
+        is_indexed_from_start = self._store.indexed_events.get(event_id=event.id) is not None
+        if not is_indexed_from_start and not self._migration.has_scanned_once():
+            raise OrdersNotIndexed(retry_after=60)
 
     def _csv_lines(
         self, orders: Iterator[Order], status: OrderStatus | None
