@@ -2,15 +2,17 @@
 
 import copy
 import json
+import select
 import threading
-import time
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
 from types import SimpleNamespace
 from unittest.mock import patch
 
 from botocore import xform_name
 from botocore.client import BaseClient
+from botocore.loaders import JSONFileLoader, Loader
 from botocore.validate import validate_parameters
 from moto import mock_aws
 from moto.core import DEFAULT_ACCOUNT_ID
@@ -22,6 +24,10 @@ from tests.support.sns import honouring_opt_outs
 
 call_through_botocore = BaseClient._make_api_call
 _dynamodb_lock = threading.Lock()
+_botocore_files = SimpleNamespace(
+    exists=cache(JSONFileLoader().exists), load_file=cache(JSONFileLoader().load_file)
+)
+"""Each command makes a session, which would parse botocore's models all over again."""
 
 
 @contextmanager
@@ -34,6 +40,7 @@ def emulated_aws():
             "transact_write_items",
             _rolling_back_by_item(models.DynamoDBBackend.transact_write_items),
         ),
+        patch.object(Loader, "FILE_LOADER_CLASS", lambda _: _botocore_files),
         honouring_opt_outs(),
         mock_aws(config={"core": {"reset_boto3_session": False}}),
     ):
@@ -54,7 +61,8 @@ def _call_moto_directly(client, operation, params):
     handler = DynamoHandler()
     handler.current_account, handler.region = DEFAULT_ACCOUNT_ID, client.meta.region_name
     handler.body = _json_copy(params)
-    time.sleep(0)  # Yields to other threads, as a network call would.
+    # Yields to other threads, as a network call would. `time.sleep(0)` really sleeps on Linux.
+    select.select([], [], [], 0)
     try:
         with _dynamodb_lock:
             result = _json_copy(getattr(handler, xform_name(operation))().result)
