@@ -6,6 +6,7 @@ include layers/uv.mk
 SAM_VERSION := 1.170.0
 SAM := .tools/sam-$(SAM_VERSION)/bin/sam
 CLIENTS := tests/chains/node_modules/.package-lock.json
+MCP_1 := .tools/mcp-1/installed
 JS_CHECKS := .ci/javascript/node_modules/.package-lock.json
 NODE_GATE := gates/node/node_modules/.package-lock.json
 NODE_SHOPS := tests/gates/node_shops/node_modules/.package-lock.json
@@ -46,7 +47,7 @@ test-browser: $(UV) ## Drive the pages in headless browsers; needs Chromium, Fir
 test-gates: install $(NODE_GATE) $(NODE_SHOPS) ## Run the same cases against every gate; needs Node, nginx, Caddy and PHP
 	.venv/bin/pytest $(if $(findstring tests/gates,$(ARGS)),,tests/gates) $(ARGS)
 
-test-chains: $(UV) $(CLIENTS) ## Pay with stock x402 clients on local chains; needs Node 20
+test-chains: $(UV) $(CLIENTS) $(MCP_1) ## Pay with stock x402 and MCP clients, on local chains; needs Node 20
 	UV_PROJECT_ENVIRONMENT=.tools/chains $(UV) sync --locked --compile-bytecode --group chains
 	.tools/chains/bin/pytest tests/chains $(ARGS)
 
@@ -78,8 +79,9 @@ lint: install $(JS_CHECKS) $(NODE_GATE) ## Check style, types and imports; needs
 	node .ci/javascript/lint.js
 	node .ci/javascript/typecheck.js
 
-bench: install ## Score wait quotes, and measure a million-person sale, cold starts and the gates; ARGS go to the first
+bench: install ## Score both kinds of wait quote, and measure a million-person sale, cold starts and the gates; ARGS go to the first
 	.venv/bin/python -m benchmarks.quotes $(ARGS)
+	.venv/bin/python -m benchmarks.counter_waits
 	.venv/bin/python -m benchmarks.crowd
 	.venv/bin/python -m benchmarks.cold_starts
 	.venv/bin/python -m benchmarks.invitations
@@ -114,6 +116,12 @@ deploy: build ## Deploy to your AWS account; ARGS go to `sam deploy`
 
 $(CLIENTS) $(JS_CHECKS) $(NODE_GATE) $(NODE_SHOPS): %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+# x402's MCP client needs an older SDK than the server's, so it cannot share an environment.
+$(MCP_1): tests/chains/agents/requirements.txt | $(UV)
+	$(UV) venv --quiet --clear $(@D)
+	$(UV) pip sync --quiet --compile-bytecode --python $(@D) $<
+	touch $@
 
 # SAM pins boto3 and pydantic, so it cannot share .venv/.
 $(SAM): | $(UV)

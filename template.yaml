@@ -268,6 +268,7 @@ Conditions:
   HasWaitingRoom: !Equals [!Ref WaitingRoom, "true"]
   HasPaidQueue: !Equals [!Ref PaidQueue, "true"]
   HasWaitlist: !Equals [!Ref Waitlist, "true"]
+  HasQueueOrWaitlist: !Or [!Condition HasPaidQueue, !Condition HasWaitlist]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasTurnstile: !Not [!Equals [!Ref TurnstileSecret, ""]]
   HasDashboard: !Equals [!Ref Dashboard, "true"]
@@ -353,6 +354,9 @@ Resources:
           - Idempotency-Key
           - X-Payment
           - Payment-Signature
+          - Mcp-Protocol-Version
+          - Mcp-Method
+          - Mcp-Name
           - Access-Control-Expose-Headers # Stock x402 clients send this as a request header.
         ExposeHeaders:
           - Link
@@ -566,6 +570,16 @@ Resources:
       RetentionPolicy: Delete
     Metadata: {BuildMethod: makefile, BuildArchitecture: arm64, WorkingDirectory: .}
 
+  McpLayer:
+    Type: AWS::Serverless::LayerVersion
+    Properties:
+      LayerName: !Sub ${AWS::StackName}-mcp
+      ContentUri: layers/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [arm64]
+      RetentionPolicy: Delete
+    Metadata: {BuildMethod: makefile, BuildArchitecture: arm64, WorkingDirectory: .}
+
   StanchionLayer:
     Type: AWS::Serverless::LayerVersion
     Properties:
@@ -735,7 +749,6 @@ Resources:
 
   BatchGetQueryStateRole:
     Type: AWS::IAM::Role
-    Condition: HasWaitingRoom
     Properties:
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
@@ -2019,6 +2032,28 @@ Resources:
                 Action: [secretsmanager:GetSecretValue]
                 Resource: !Ref SigningSecret
 
+  CallTicketsRole:
+    Type: AWS::IAM::Role
+    Condition: HasPaidQueue
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Principal: {Service: lambda.amazonaws.com}, Action: sts:AssumeRole}
+      ManagedPolicyArns:
+        - !Sub arn:${AWS::Partition}:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole
+        - !Ref DenyKeyWrites
+        - !Ref DenyChargeWrites
+        - !Ref DenyRefundWrites
+      Policies:
+        - PolicyName: Grants
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [dynamodb:GetItem, dynamodb:PutItem]
+                Resource: !GetAtt StateTable.Arn
+
   CloseTicketsRole:
     Type: AWS::IAM::Role
     Condition: HasPaidQueue
@@ -2134,14 +2169,37 @@ Resources:
         Route:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/call-next/{id}"}
+      Role: !GetAtt CallTicketsRole.Arn
+
+  PutBackTicket:
+    Type: AWS::Serverless::Function
+    Condition: HasPaidQueue
+    Properties:
+      Handler: paid_queue.put_back_ticket
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/put-back/{id}"}
+      Role: !GetAtt CallTicketsRole.Arn
+
+  GetTicket:
+    Type: AWS::Serverless::Function
+    Condition: HasPaidQueue
+    Properties:
+      Handler: paid_queue.get_ticket
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/tickets/{id}"}
       Policies:
-        - !Ref DenyKeyWrites
-        - !Ref DenyChargeWrites
-        - !Ref DenyRefundWrites
+        - !Ref DenyProtectedWrites
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Action: [dynamodb:GetItem]
               Resource: !GetAtt StateTable.Arn
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SigningSecret
 
   ServeTicket:
     Type: AWS::Serverless::Function
@@ -2174,6 +2232,17 @@ Resources:
         Route:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/remove/{id}"}
+      Role: !GetAtt CloseTicketsRole.Arn
+
+  CancelTicket:
+    Type: AWS::Serverless::Function
+    Condition: HasPaidQueue
+    Properties:
+      Handler: paid_queue.cancel_ticket
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: "/cancel/{id}"}
       Role: !GetAtt CloseTicketsRole.Arn
 
   OpenQueue:
@@ -2220,6 +2289,28 @@ Resources:
           Properties: {ApiId: !Ref Api, Method: POST, Path: "/queues/{id}/tickets"}
       Role: !GetAtt SaveOpenTicketsRole.Arn
 
+  GetQueueReport:
+    Type: AWS::Serverless::Function
+    Condition: HasPaidQueue
+    Properties:
+      Handler: paid_queue.get_queue_report
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/queues/{id}/report"}
+      Role: !GetAtt BatchGetQueryStateRole.Arn
+
+  GetQueueReportCsv:
+    Type: AWS::Serverless::Function
+    Condition: HasPaidQueue
+    Properties:
+      Handler: paid_queue.get_queue_report_csv
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: "/queues/{id}/report.csv"}
+      Role: !GetAtt BatchGetQueryStateRole.Arn
+
   ListRefunds:
     Type: AWS::Serverless::Function
     Condition: HasPaidQueue
@@ -2259,6 +2350,8 @@ Resources:
   SweepQueues:
     Type: AWS::Serverless::Function
     Condition: HasPaidQueue
+    # An upgrade must index new tickets before this scans for older ones.
+    DependsOn: [JoinQueue, AddTicket, ServeMcp]
     Properties:
       Handler: paid_queue_jobs.sweep_queues
       Timeout: 300
@@ -2272,7 +2365,10 @@ Resources:
         - !Ref DenyChargeWrites
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Query]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:Query]
+              Resource: !GetAtt StateTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Scan] # To index older tickets.
               Resource: !GetAtt StateTable.Arn
             - Effect: Allow
               Action: [dynamodb:Query]
@@ -2376,6 +2472,16 @@ Resources:
                 - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${RefundKeySecret}-??????
                 - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${SolanaRefundKeySecret}-??????
                 - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${CdpKeySecret}-??????
+
+  # Stays for the same reason. It is not SendWebhook, so that strangers' slow URLs cannot use up the
+  # concurrency that is reserved for the operator's own.
+  SendCallback:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: paid_queue_jobs.send_callback
+      FunctionName: !Sub ${AWS::StackName}-send_callback
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Role: !GetAtt GetPutStateRole.Arn
 
   # ---- The waitlist ----
 
@@ -3092,6 +3198,75 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt StateTable.Arn
 
+  # ---- Agents ----
+
+  ServeMcp:
+    Type: AWS::Serverless::Function
+    Condition: HasQueueOrWaitlist
+    Properties:
+      Handler: agents_mcp.serve_mcp
+      Layers: [!Ref PaymentsLayer, !Ref McpLayer]
+      Environment:
+        Variables:
+          STANCHION_PAID_QUEUE: !Ref PaidQueue
+          STANCHION_WAITLIST: !Ref Waitlist
+          EVM_RPC_URL: !Ref EvmRpcUrl
+          SOLANA_RPC_URL: !Ref SolanaRpcUrl
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: /mcp}
+      Policies:
+        - !Ref DenyKeyWrites
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:UpdateItem]
+              Resource: !GetAtt StateTable.Arn
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource: !Ref SigningSecret
+            - Effect: Allow
+              Action: [secretsmanager:GetSecretValue]
+              Resource:
+                - !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:${CdpKeySecret}-??????
+
+  RefuseMcpStream:
+    Type: AWS::Serverless::Function
+    Condition: HasQueueOrWaitlist
+    Properties:
+      Handler: agents.refuse_mcp_stream
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: /mcp}
+      Role: !GetAtt LogsOnlyRole.Arn
+
+  GetSkill:
+    Type: AWS::Serverless::Function
+    Condition: HasQueueOrWaitlist
+    Properties:
+      Handler: agents.get_skill
+      Environment:
+        Variables: {STANCHION_PAID_QUEUE: !Ref PaidQueue, STANCHION_WAITLIST: !Ref Waitlist}
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: /skill.md}
+      Role: !GetAtt BatchGetQueryStateRole.Arn
+
+  GetLlmsTxt:
+    Type: AWS::Serverless::Function
+    Condition: HasQueueOrWaitlist
+    Properties:
+      Handler: agents.get_llms_txt
+      Environment:
+        Variables: {STANCHION_PAID_QUEUE: !Ref PaidQueue, STANCHION_WAITLIST: !Ref Waitlist}
+      Events:
+        Route:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: GET, Path: /llms.txt}
+      Role: !GetAtt BatchGetQueryStateRole.Arn
+
   # ---- The outbox, texts and webhooks ----
 
   CreateSubscription:
@@ -3183,7 +3358,7 @@ Resources:
               {"dynamodb": {"NewImage": {"due_kind": {"S": [
               "text", "notice", "notice#1", "notice#2", "notice#3", "refund",
               "delivery", "delivery#1", "delivery#2", "delivery#3",
-              "delivery#4", "delivery#5", "delivery#6", "delivery#7"]}}}}
+              "delivery#4", "delivery#5", "delivery#6", "delivery#7", "callback"]}}}}
 
   RelayOutbox:
     Type: AWS::Serverless::Function
@@ -3200,6 +3375,7 @@ Resources:
                 - !GetAtt FanOutNotice.Arn
                 - !GetAtt PayRefund.Arn
                 - !GetAtt SendWebhook.Arn
+                - !GetAtt SendCallback.Arn
             - Effect: Allow
               Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator]
               Resource: !GetAtt StateTable.StreamArn
@@ -3235,6 +3411,7 @@ Resources:
                 - !GetAtt FanOutNotice.Arn
                 - !GetAtt PayRefund.Arn
                 - !GetAtt SendWebhook.Arn
+                - !GetAtt SendCallback.Arn
 
   SendText:
     Type: AWS::Serverless::Function

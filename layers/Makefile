@@ -11,10 +11,11 @@ TARGET = "$${ARTIFACTS_DIR:?}/python"
 build-DependenciesLayer: group-runtime-layer ;
 build-PaymentsLayer: group-payments-layer ;
 build-RefundsLayer: group-refunds-layer ;
+build-McpLayer: group-mcp-layer ;
 
 # A layer leaves out the packages of those that it always lies on.
 group-payments-layer: BENEATH := runtime-layer
-group-refunds-layer: BENEATH := runtime-layer payments-layer
+group-refunds-layer group-mcp-layer: BENEATH := runtime-layer payments-layer
 
 build-StanchionLayer: $(UV)
 	mkdir -p $(TARGET)
@@ -42,7 +43,7 @@ COMPILE = $(UV) run --no-project --python $(PYTHON) python -m compileall -q -f -
 # After `sam build`. The dependencies are built again for this machine, so that they can be run.
 check: $(UV)
 	rm -rf .tools/native
-	for layer in DependenciesLayer PaymentsLayer RefundsLayer; do \
+	for layer in DependenciesLayer PaymentsLayer RefundsLayer McpLayer; do \
 	  ARTIFACTS_DIR=.tools/native/$$layer $(MAKE) --makefile layers/Makefile build-$$layer \
 	    ARCHITECTURE=$$(uname -m) || exit; \
 	done

@@ -342,3 +342,89 @@ def test_staff_are_told_that_a_called_guest_opted_out_of_texts(sandbox, staff, d
     page.clock.run_for(REFRESH_MS)
     expect(rows(page, "Called")).to_contain_text("No text sent: guest opted out")
     tablet.check(page, "counter-opted-out")
+
+
+def test_a_barber_calls_the_wrong_customer_puts_them_back_and_shows_their_code(
+    sandbox, staff, device
+):
+    add(staff, "barber", "Maya Okafor", "Tomás Rivera", "Priya Nair")
+    tablet = device("tablet")
+    page = open_counter(sandbox, tablet, "barber")
+    page.get_by_label("Your desk").fill("Chair 1")
+
+    with page.expect_request("**/api/qr") as drawn:
+        button(page, "More number 3").click()
+    expect(page.get_by_role("img", name="QR code for their ticket")).to_be_visible()
+    link = drawn.value.post_data_json["text"]
+    assert ok(sandbox.http.get(link))["holder"] == "Priya Nair"
+    tablet.check(page, "counter-chosen")
+    button(page, "Call now").click()
+    expect(rows(page, "Called")).to_contain_text(["Priya Nair1 person · Chair 1"])
+    phone = device("phone").open(link)
+    expect(phone.get_by_text("Chair 1").first).to_be_visible()
+
+    button(page, "More number 3").click()
+    button(page, "Put back in line").click()
+    expect(rows(page, "Waiting")).to_contain_text(["Maya", "Tomás", "Priya"])
+    phone.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.locator("main").get_by_text("Chair 1")).to_have_count(0)
+
+    button(page, "Call next").click()
+    expect(rows(page, "Called")).to_contain_text(["Maya"])
+    sandbox.advance(10 * 60)
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(rows(page, "Called")).to_contain_text(["Called 10 min ago"])
+    expect(page.get_by_text("About 80 min for a newcomer")).to_be_visible()
+    tablet.check(page, "counter-live")
+    in_chair = ok(staff.get("/queues/barber/tickets"))["tickets"][-1]["ticketId"]
+    theirs = device("phone").open(ok(staff.get(f"/tickets/{in_chair}"))["positionUrl"])
+    expect(theirs.get_by_text("If you are not being served yet")).to_be_visible()
+
+
+def test_a_ticket_that_another_desk_has_called_is_not_called_again(sandbox, staff, device):
+    add(staff, "watches", "Maya Okafor", "Tomás Rivera")
+    tablet = device("tablet")
+    page = open_counter(sandbox, tablet, "watches")
+    button(page, "More number 1").click()
+    ok(staff.post("/call-next/watches"))
+
+    with tablet.expecting_failures("409"):
+        button(page, "Call now").click()
+        expect(page.get_by_text("That ticket has already been called.")).to_be_visible()
+
+    assert statuses(staff, "watches") == [("Maya Okafor", "called"), ("Tomás Rivera", "waiting")]
+
+
+def test_a_day_of_serving_and_cancelling_out_of_turn_is_reported(sandbox, staff, device):
+    add(staff, "tailor", "Maya Okafor", "Tomás Rivera", "Priya Nair")
+    ok(staff.post("/call-next/tailor"))
+    sandbox.advance(8 * 60)
+    tablet = device("tablet")
+    page = open_counter(sandbox, tablet, "tailor")
+
+    button(page, "More number 3").click()
+    button(page, "Serve now").click()
+    button(page, "Yes, they are served").click()
+    button(page, "More number 1").click()
+    button(page, "Cancel ticket").click()
+    button(page, "Yes, cancel it").click()
+    expect(rows(page, "Called")).to_have_count(0)
+
+    button(page, "Report").click()
+    report = page.get_by_role("dialog", name="Report")
+    expect(report).to_contain_text("Joined3Served1Left0No-shows0Removed1Timed out0Still open1")
+    expect(report).to_contain_text("Longest8 min")
+    tablet.check(page, "counter-report")
+    with page.expect_download() as download:
+        button(page, "Download CSV").click()
+    assert download.value.suggested_filename == "tailor-2030-06-01.csv"
+    saved = Path(download.value.path()).read_text(encoding="utf-8")
+    assert saved.startswith('\ufeff"ticket_id"')
+    assert '"Tomás Rivera",1,"open"' in saved
+
+    with tablet.expecting_failures("400"):
+        report.get_by_label("Day").fill("2020-01-01")
+        expect(report.get_by_role("alert")).to_contain_text("are no longer kept")
+    expect(button(page, "Download CSV")).to_be_disabled()
+    report.get_by_label("Day").fill("2030-05-31")
+    expect(report).to_contain_text("Joined0")

@@ -13,6 +13,8 @@ from tests.support.gateway import Gateway
 from tests.support.stack import URL
 from tests.support.template import functions, template
 
+ANY_OF = {"HasQueueOrWaitlist": ["PaidQueue", "Waitlist"]}
+
 
 class OwnAddress(Egress):
     """Answers a webhook as API Gateway answers a path without a route, and sends nothing."""
@@ -63,7 +65,8 @@ class Account(httpx2.BaseTransport):
     def functions(self):
         def is_deployed(function):
             condition = template()["Resources"][function.logical_id].get("Condition", "")
-            return self.parameters.get(condition.removeprefix("Has")) != "false"
+            kinds = ANY_OF.get(condition, [condition.removeprefix("Has")])
+            return any(self.parameters.get(kind) != "false" for kind in kinds)
 
         return {name: each for name, each in functions().items() if is_deployed(each)}
 

@@ -14,7 +14,7 @@ def module_of(function):
 
 
 def feature_of(module):
-    return re.sub("_(jobs|payments|refunds)$", "", module)
+    return re.sub("_(jobs|payments|refunds|mcp)$", "", module)
 
 
 def prepare_sample(stack, name):

@@ -65,7 +65,11 @@ def test_by_default_every_route_reaches_a_function():
         (
             "PaidQueue",
             "paid_queue",
-            {"paid_queue.get_health", "paid_queue_refunds.pay_refund"},
+            {
+                "paid_queue.get_health",
+                "paid_queue_refunds.pay_refund",
+                "paid_queue_jobs.send_callback",
+            },
             {"/walk-in", "/ticket", "/board/{id}"},
         ),
         ("Waitlist", "waitlist", {"waitlist.get_me"}, {"/waitlist/{id}", "/party"}),
@@ -79,6 +83,14 @@ def test_a_kind_of_line_takes_away_only_its_own_functions_and_pages(kind, module
 
     assert handlers(whole) - handlers(rest) == own
     assert routes_of(whole) - routes_of(rest) == routes | {f"GET {path}" for path in pages}
+
+
+def test_the_functions_for_agents_stay_while_either_of_their_kinds_of_line_does():
+    without = handlers(created()) - handlers(created(PaidQueue="false", Waitlist="false"))
+    assert {"agents_mcp.serve_mcp", "agents.get_skill"} <= without
+    variables = properties(created(), "ServeMcp")["Environment"]["Variables"]
+    assert variables["STANCHION_PAID_QUEUE"] == {"Ref": "PaidQueue"}
+    assert variables["STANCHION_WAITLIST"] == {"Ref": "Waitlist"}
 
 
 def test_leaving_out_every_kind_of_line_deletes_no_data():

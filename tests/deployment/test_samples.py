@@ -11,6 +11,7 @@ OUTCOMES = {
     "fan_out_notice": {"WebhooksQueued": 1, "NoticesFannedOut": 1},
     "send_webhook": {"WebhooksDelivered": 1},
     "pay_refund": {"RefundsPaid": 1},
+    "send_callback": {"CallbacksDelivered": 1},
     "sweep_room": {"PassesExpired": 1},
     "sweep_stretch": {"PassesExpired": 1},
     "relay_outbox": {"OutboxRelayed": 1},

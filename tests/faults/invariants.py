@@ -106,6 +106,8 @@ def each_change_has_one_notice(tables):
     changes.update({each.id: each.version for each in tables["reservation"]})
     # A poll that postpones a ticket's lapse writes it too, but is no change to tell of.
     changes.update({t.id: 1 + bool(t.called_at) + bool(t.closed_at) for t in tables["ticket"]})
+    # A ticket keeps no trace of a call that was undone, which was two changes.
+    changes.update({_subject_of(n): 2 for n in tables["notice"] if n.type == "ticket.put_back"})
     # A free order is created and confirmed by one write.
     changes.update(
         {order.id: order.version + (not float(order.total)) for order in tables["order"]}

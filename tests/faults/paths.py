@@ -49,6 +49,12 @@ def _key_of(event):
     return {"authorization": event["headers"]["authorization"]}
 
 
+def _delete_rows(stack, prefix):
+    for item in stack.items():
+        if item["pk"]["S"].startswith(prefix):
+            backend().delete_item(TABLE, {"pk": item["pk"], "sk": item["sk"]})
+
+
 def _sale(stack, name, opens_in=None, **fields):
     """The sample's event, and its sale with an empty line under these settings."""
     event = prepare_sample(stack, name)
@@ -99,9 +105,7 @@ def after_an_opening_that_nobody_came_to(stack, name):
 @through("sweep_tickets")
 def with_an_earlier_releases_orders(stack, name):
     event = prepare_sample(stack, name)
-    for item in stack.items():
-        if item["pk"]["S"].startswith("orders#"):
-            backend().delete_item(TABLE, {"pk": item["pk"], "sk": item["sk"]})
+    _delete_rows(stack, "orders#")
     return event
 
 
@@ -285,6 +289,31 @@ def for_free(stack, name):
     Counter(stack, price="$0")
     event = json.loads((EVENTS / f"{name}.json").read_text())
     del event["headers"]["x-payment"]
+    return event
+
+
+def _tool_call(event, tool, arguments, **params):
+    return _edited(event, params={"name": tool, "arguments": arguments, **params})
+
+
+@through("serve_mcp")
+def paying_to_join(stack, name):
+    event = prepare_sample(stack, name)
+    payment = {"x402/payment": shared_facilitator().payer().pay().decoded_header(2)}
+    guest = {"queue": "desk", "name": "Ana", "idempotencyKey": "retry-7d41c09e5b2a"}
+    return _tool_call(event, "join_queue", guest, _meta=payment)
+
+
+@through("serve_mcp")
+def leaving_a_queue(stack, name):
+    event = prepare_sample(stack, name)
+    return _tool_call(event, "leave_queue", json.loads(event["body"])["params"]["arguments"])
+
+
+@through("sweep_queues")
+def with_an_earlier_releases_tickets(stack, name):
+    event = prepare_sample(stack, name)
+    _delete_rows(stack, "queue-tickets#")
     return event
 
 

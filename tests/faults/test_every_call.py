@@ -10,6 +10,9 @@ ALREADY_DONE = {
     "leave_queue": 409,
     "serve_ticket": 409,
     "remove_ticket": 409,
+    "cancel_ticket": 409,
+    ("serve_mcp", "leaving_a_queue"): 409,
+    "put_back_ticket": 409,
     "write_off_ticket": 409,
     "seat_party": 409,
     "seat_party_at": 409,
@@ -45,7 +48,7 @@ def test_a_fault_a_retry_and_a_sweep_end_as_if_nothing_had_gone_wrong(stack, pre
             print(f"{fault.__name__}: call {position}, {call.operation} {call.kinds_written}")
             statuses, outcome = runner.run(at_call(stack.wire, position, fault))
 
-            assert statuses[-1] in (success, ALREADY_DONE.get(name))
+            assert statuses[-1] in (success, ALREADY_DONE.get(name), ALREADY_DONE.get((name, path)))
             assert len(statuses) == 1 or fault not in TRANSPARENT_FAULTS
             differences = (outcome - undisturbed) + (undisturbed - outcome)
             assert set(differences) <= MAY_DIFFER.get(name, set())

@@ -26,6 +26,7 @@ SMS_GRANTS = {("sms-voice:SendTextMessage", "*"), ("sms-voice:DescribeOptedOutNu
 UNOBSERVABLE_GRANTS = {
     "relay_outbox": STREAM_GRANTS,
     "join_queue": COINBASE_KEY_GRANTS,
+    "serve_mcp": COINBASE_KEY_GRANTS,
     "get_manifest": COINBASE_KEY_GRANTS,
     "pay_refund": COINBASE_KEY_GRANTS,
     "send_text": SMS_GRANTS,

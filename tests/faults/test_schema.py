@@ -1,12 +1,12 @@
 """Schemathesis makes requests from the OpenAPI document, and checks the responses against it."""
 
 import json
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 import requests
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import HealthCheck, Phase, assume, given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -27,6 +27,7 @@ CHECKS = [
     response_schema_conformance,
 ]
 EXAMPLES = 10
+GATEWAYS_LONGEST_REQUEST_LINE = 10_240
 IDS = ("event_id", "location_id", "session_key", "queue_pass", "queue")
 
 
@@ -50,7 +51,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_the_document_does_not_
         case.validate_response(response, checks=CHECKS)
 
     answer(operation.Case(**known.case))
-    assert statuses.pop() < 400
+    assert statuses.pop() < 400 or name == "refuse_mcp_stream"
 
     modes = GenerationMode if has_invalid_inputs(operations()[name]) else [GenerationMode.POSITIVE]
 
@@ -64,6 +65,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_the_document_does_not_
     )
     @given(st.one_of([operation.as_strategy(mode) for mode in modes]), st.integers(0, 3))
     def generated(case, choice):
+        assume(len(urlencode(case.query or {}, doseq=True)) < GATEWAYS_LONGEST_REQUEST_LINE)
         # One case in four keeps its generated ids, which name nothing that exists.
         answer(case if choice == 3 else known.apply_to(case))
 

@@ -33,7 +33,8 @@ def store_every_kind(lines, stack):
     reply(stack, "Merci, à bientôt", sender=entry["guest"]["phone"])
     lines.queue(BO)
     keyed = lines.counter.sign_payment().headers() | {"idempotency-key": "key-4c7e19a0b35d82f6"}
-    ok(lines.counter.try_join(keyed))
+    told = ok(lines.counter.try_join(keyed, callbackUrl="https://agent.example.com/turn"))
+    ok(lines.counter.try_call_next(json={"ticketId": told["ticketId"], "desk": "2"}))
     roomless = TicketShop(stack, "roomless", waiting_room=False, max_places_per_address=1)
     roomless.buyer().held(floor=1)
     checked = {"event_id": OnSale(stack, "checked", turnstile_site_key=SITE_KEY).id}

@@ -38,7 +38,7 @@ class PaidCounter(Counter):
         return ok(self.stack.http.get(f"/position/{ticket['token']}"))
 
     def try_close(self, how, ticket):
-        """`how` is claim, leave, serve, remove or no-show."""
+        """`how` is claim, leave, serve, remove, cancel, put-back or no-show."""
         if how in ("claim", "leave"):
             return self.stack.http.post(f"/{how}/{ticket['token']}")
         return self.operator.post(f"/{how}/{ticket['ticketId']}")
@@ -46,12 +46,17 @@ class PaidCounter(Counter):
     def try_call_next(self, **request):
         return self.operator.post("/call-next/desk", **request)
 
+    def try_call(self, ticket, headers=None, **body):
+        return self.try_call_next(json={"ticketId": ticket["ticketId"], **body}, headers=headers)
+
     def try_add(self, headers=None, **body):
         body = {"name": "Walk-in"} | body
         return self.operator.post("/queues/desk/tickets", json=body, headers=headers)
 
     def set_price(self, price):
-        text = f'[hold_policy]\njoin_price = "{price}"'
+        self.configure(f'[hold_policy]\njoin_price = "{price}"')
+
+    def configure(self, text):
         plan(self.stack.runtime, parse_config(text, "the test's configuration")).store()
 
     def debts(self):

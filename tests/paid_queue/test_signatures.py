@@ -38,10 +38,23 @@ def test_every_record_is_signed_over_its_sorted_compact_utf8_json(counter, stack
 
 
 def test_a_token_is_signed_json_that_names_nobody(counter):
+    counter.buy(), counter.buy()
     ticket = counter.buy(name="Ada", contact="ada@example.com")
     payload = base64.urlsafe_b64decode(ticket["token"].partition(".")[0] + "==")
-    assert from_json(payload) == {"queueId": "desk", "ticketId": ticket["ticketId"]}
+    assert from_json(payload) == {
+        "queueId": "desk",
+        "ticketId": ticket["ticketId"],
+        "joinedAt": counter.stack.at(),
+        "quotedEta": counter.stack.at(minutes=12),
+    }
     assert ticket["token"] == token_of(signed_part(from_json(payload)))
+
+
+def test_a_token_of_the_first_release_still_works(counter):
+    ticket = counter.buy()
+    older = {"token": token_of(signed_part({"queueId": "desk", "ticketId": ticket["ticketId"]}))}
+    assert counter.position(older) == counter.position(ticket)
+    assert ok(counter.try_close("leave", older))["refunded"] is True
 
 
 def test_an_altered_or_forged_token_is_bad(counter, stack):

@@ -19,7 +19,9 @@ def test_money_comes_in_and_goes_back_at_its_real_amount(
     assert services.chains.look_up(signed.payment) == ChainLookup(
         ChainStatus.LANDED, paid.transaction
     )
-    assert decode(services.processor.receipt(signed.payment, version, paid.transaction)[name]) == {
+    assert decode(
+        services.processor.receipt(signed.payment, version, paid.transaction).headers[name]
+    ) == {
         "success": True,
         "transaction": paid.transaction,
         "network": NETWORKS[rail][version],

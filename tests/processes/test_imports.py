@@ -13,10 +13,20 @@ from tests.support.template import ROOT, functions
 
 OPTIONAL = {
     *("boto3", "botocore.client", "cryptography", "eth_account", "fastapi", "httpx2", "iso4217"),
-    *("jwt", "opening_hours", "phonenumbers", "segno", "solders", "standardwebhooks", "x402"),
+    *(
+        "jwt",
+        "mcp",
+        "opening_hours",
+        "phonenumbers",
+        "segno",
+        "solders",
+        "standardwebhooks",
+        "x402",
+    ),
 }
 WEB, AWS = {"fastapi"}, {"boto3", "botocore.client"}
 NEVER_DEPLOYED = {f"stanchion.{name}" for name in ("reference.catalog", "cli", "config", "sandbox")}
+ERROR_TABLES_OF = {"agents": ["paid_queue"], "agents_mcp": ["paid_queue", "waitlist"]}
 SCRIPT = """
 import json, pkgutil, sys
 handler, event = pkgutil.resolve_name(sys.argv[1]), json.load(sys.stdin)
@@ -38,6 +48,7 @@ print(*sys.modules)
         ("serve_ticket", WEB | AWS),
         ("seat_party_at", WEB | AWS),
         ("join_queue", WEB | AWS | {"x402", "httpx2", "solders"}),
+        ("get_skill", WEB | AWS),
         ("sweep_waitlists", AWS),
     ],
 )
@@ -64,6 +75,6 @@ def test_a_module_imports_no_tools_and_no_other_features_routes(module):
     apis = {
         found[1] for name in imported if (found := re.fullmatch(r"stanchion\.(\w+)\.api", name))
     }
-    assert apis <= {feature_of(module), "access"}
+    assert apis <= {feature_of(module), "access", *ERROR_TABLES_OF.get(module, ())}
     assert NEVER_DEPLOYED.isdisjoint(imported)
     assert [name for name in imported if "turnstile" in name or "siteverify" in name] == []

@@ -52,6 +52,11 @@ def test_an_endpoint_that_does_not_answer_is_named():
         )
 
 
+def paid_at(sandbox):
+    rails = ok(sandbox.http.get("/info"))["payment"]["rails"]
+    return {rail["network"]: rail["payTo"] for rail in rails}
+
+
 def test_the_line_the_opening_and_the_keys_outlast_every_kind_of_stop(tmp_path):
     data = tmp_path / "my data"
     with launched("--data", data, "--clock", "2030-06-01T14:00:00Z") as first:
@@ -61,7 +66,7 @@ def test_the_line_the_opening_and_the_keys_outlast_every_kind_of_stop(tmp_path):
         first.advance(60)
         admitted = early.poll()
         token = ok(first.http.post("/join", json={"queue": "takeaway", "name": "Guest"}))["token"]
-        rails = ok(first.http.get("/info"))["payment"]["rails"]
+        addresses = paid_at(first)
         emulator = first.emulator_pid()
         assert first.stop(signal.SIGINT) == 0
         assert emulator not in running_processes()
@@ -87,7 +92,7 @@ def test_the_line_the_opening_and_the_keys_outlast_every_kind_of_stop(tmp_path):
         assert late.poll()["opens_at"] == "2030-06-01T14:01:00.000Z"
         assert last.keys() == keys
         assert ok(last.http.get(f"/position/{token}"))["position"] == 1
-        assert ok(last.http.get("/info"))["payment"]["rails"] == rails
+        assert paid_at(last) == addresses
         ok(last.client(last.key()).get("/v1/events/midnight-tour"))
 
 

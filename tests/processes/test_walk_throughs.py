@@ -13,7 +13,10 @@ import pytest
 from tests.docs.manual import PAGES, ROOT, Page
 from tests.support.sandbox import STANCHION, launched
 
-WITH_OUTPUT = ["waiting-room", "tickets", "orders", "paid-queue", "waitlist", "replies", "delivery"]
+WITH_OUTPUT = [
+    *("waiting-room", "tickets", "orders", "paid-queue"),
+    *("build-an-agent", "waitlist", "replies", "delivery"),
+]
 """These show what their examples print. In the others, every request must succeed."""
 WITHOUT_OUTPUT = ["README", "sandbox"]
 
@@ -107,6 +110,18 @@ def test_the_first_night_guide_quotes_a_party_from_its_own_configuration(sandbox
     assert ran.returncode == 0, ran.stderr
     assert "texts.en.table_ready: 1 part" in ran.stdout
     assert ran.stdout.partition(f"at {sandbox.endpoint}.\n")[2] == shown
+
+
+def test_the_first_day_guide_quotes_a_haircut_from_its_own_configuration(sandbox, tmp_path):
+    (configuration,) = Page(ROOT / "docs/guides/first-day.md").blocks("toml")
+    (tmp_path / "stanchion.toml").write_text(configuration, encoding="utf-8")
+    script, shown = walk_through("first-day", "curl |stanchion apply ")
+    command = f'stanchion() {{ {shlex.quote(STANCHION)} "$@" --endpoint {sandbox.endpoint}; }}\n'
+
+    ran = run(command + script, sandbox, tmp_path, "fail")
+
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.endswith(f"\n{shown}")
 
 
 def test_the_presale_guide_sells_the_general_sales_stock_to_a_member(sandbox, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from stanchion.waitlist.rules import report_days
 from stanchion.waitlist.rules.report_days import DayRange
-from stanchion.waitlist.schemas import report as report_schemas
+from stanchion.web import responses
 from tests.retirement.retiring import retire
 from tests.support.restaurant import Restaurant, refusal
 from tests.support.stack import ok
@@ -140,7 +140,7 @@ def test_one_spreadsheet_covers_the_granted_locations_each_in_its_own_zone(stack
     [
         (report_days, "MAX_PARTIES", 1, "at most 1 parties"),
         (report_days, "MAX_DAYS_OF_ALL_LOCATIONS", 2, "3 days over all locations"),
-        (report_schemas, "MAX_ESCAPED_BYTES", 300, "over 6 MB"),
+        (responses, "MAX_ESCAPED_BYTES", 300, "over 6 MB"),
     ],
 )
 def test_a_report_that_is_too_large_is_refused(harbor, monkeypatch, module, limit, value, cause):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from typing import Annotated, Protocol, TypeVar
 from urllib.parse import urlsplit
@@ -42,6 +42,13 @@ def _require_date_and_time(value: object) -> object:
     if not isinstance(value, datetime) and not (isinstance(value, str) and ":" in value):
         raise ValueError("must be a date and time with a zone, like 2030-06-01T15:00:00Z")
     return value
+
+
+def _require_date_format(text: str) -> str:
+    """pydantic would read a bare number as seconds since 1970."""
+    if text.count("-") != 2:
+        raise ValueError("must be a date like 2030-06-01")
+    return text
 
 
 def _in_utc(moment: datetime) -> datetime:
@@ -112,6 +119,7 @@ Id = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_identifi
 Url = Annotated[SingleLine, Field(max_length=2000), AfterValidator(_web_address)]
 Minutes = Annotated[StrictInt, Field(ge=1, le=24 * 60)]
 ShortText = Annotated[SingleLine, Field(max_length=500)]
+Day = Annotated[date, BeforeValidator(_require_date_format)]
 TimeZone = Annotated[SingleLine, AfterValidator(_time_zone)]
 Color = Annotated[SingleLine, AfterValidator(_color)]
 LogoPath = Annotated[SingleLine, AfterValidator(_logo_path)]

@@ -1,9 +1,9 @@
 """The venue, the hold policy and the queues, as the configuration describes them."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, StrictBool, StrictInt
+from pydantic import BeforeValidator, Field, StrictBool, StrictInt, model_validator
 
 from stanchion.access.rules.apps import Environment
 from stanchion.core.fields import (
@@ -19,7 +19,8 @@ from stanchion.core.fields import (
 from stanchion.delivery.config import Country, SendingNumber
 from stanchion.hours.config import Hours
 from stanchion.paid_queue.rules.dollars import from_dollars, in_dollars
-from stanchion.paid_queue.rules.venue import HoldPolicy, Queue, Venue
+from stanchion.paid_queue.rules.servers import MAX_LIVE_SERVERS
+from stanchion.paid_queue.rules.venue import Eta, HoldPolicy, Queue, Venue
 from stanchion.words.config import Links, VenueWords, to_links
 
 
@@ -82,11 +83,18 @@ class QueueSpec(StrictModel):
     join_price: Dollars | None = Field(None, description="The hold policy's, unless given.")
     avg_serve_minutes: Minutes = 10
     parallel_servers: Annotated[StrictInt, Field(ge=1, le=1000)] = 1
+    eta: Eta = Eta.FORMULA
     max_length: Annotated[StrictInt, Field(ge=1, le=1000)] = 50
     max_places_per_address: Annotated[StrictInt, Field(ge=1, le=1000)] | None = None
     grace_minutes: Duration = 5
     open: StrictBool = True
     hours: Hours | None = Field(None, description="In the venue's time zone.")
+
+    @model_validator(mode="after")
+    def _require_few_live_servers(self) -> Self:
+        if self.eta is Eta.LIVE and self.parallel_servers > MAX_LIVE_SERVERS:
+            raise ValueError(f'eta = "live" needs parallel_servers of at most {MAX_LIVE_SERVERS}')
+        return self
 
     @classmethod
     def of(cls, queue: Queue) -> "QueueSpec":

@@ -1,13 +1,17 @@
-"""What webhooks show. A ticket is the same there as in an answer to staff."""
+"""What webhooks and callbacks show. A webhook's ticket is the same as in an answer to staff."""
+
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from stanchion.core.fields import Timestamp
 from stanchion.hours.payloads import ClosesAt, OpensAt
+from stanchion.paid_queue.rules.callback import CallbackType
 from stanchion.paid_queue.rules.dollars import in_dollars
+from stanchion.paid_queue.rules.refund import Refund
 from stanchion.paid_queue.rules.snapshot import QueueSnapshot, TicketView
-from stanchion.paid_queue.rules.ticket import Status
+from stanchion.paid_queue.rules.ticket import Status, Ticket
 
 
 class CamelCaseModel(BaseModel):
@@ -78,3 +82,52 @@ class QueueState(CamelCaseModel):
             closes_at=state.closes_at,
             version=queue.version,
         )
+
+
+class CallbackTicket(CamelCaseModel):
+    ticket_id: str
+    queue_id: str
+    number: int
+    status: Status
+    desk: str | None
+    grace_ends_at: Timestamp | None
+    refunded: bool
+    version: int
+
+    @classmethod
+    def of(cls, ticket: Ticket) -> "CallbackTicket":
+        return cls(
+            ticket_id=ticket.id,
+            queue_id=ticket.queue_id,
+            number=ticket.number,
+            status=ticket.status,
+            desk=ticket.desk,
+            grace_ends_at=ticket.grace_ends_at,
+            refunded=ticket.is_refunded,
+            version=ticket.version,
+        )
+
+
+class CallbackRefund(CamelCaseModel):
+    ticket_id: str
+    queue_id: str
+    amount: str
+    network: str
+    transaction: str | None
+
+    @classmethod
+    def of(cls, refund: Refund) -> "CallbackRefund":
+        return cls(
+            ticket_id=refund.ticket_id,
+            queue_id=refund.queue_id,
+            amount=in_dollars(refund.payment.amount),
+            network=refund.payment.network,
+            transaction=refund.transaction,
+        )
+
+
+class CallbackEvent(CamelCaseModel, from_attributes=True):
+    id: str
+    type: CallbackType
+    created_at: Timestamp
+    data: dict[str, Any]

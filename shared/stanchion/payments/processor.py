@@ -26,10 +26,25 @@ ONLY_VERSION_2 = "Payments are taken only in version 2 of x402. See the PAYMENT-
 class Challenge:
     body: dict[str, Any]
     """The challenge in x402 version 1."""
-    headers: dict[str, str]
-    """The challenge in x402 version 2."""
+    version_2: dict[str, Any] | None
+    """None if no rail takes that version."""
     accepts_version_2: list[dict[str, Any]]
-    """The `accepts` in `headers`, without what is offered only because `/supported` is down."""
+    """Its `accepts`, without what is offered only because `/supported` is down."""
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """Without the header, a client that speaks both versions turns to the body."""
+        return {headers.CHALLENGE_HEADER: headers.encode(self.version_2)} if self.version_2 else {}
+
+
+@dataclass(frozen=True)
+class Receipt:
+    x402_version: int
+    content: dict[str, Any]
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {headers.RECEIPT_HEADERS[self.x402_version]: headers.encode(self.content)}
 
 
 class PaymentProcessor:
@@ -52,13 +67,12 @@ class PaymentProcessor:
             error=(error or "PAYMENT-SIGNATURE header is required")[:MAX_ERROR_LENGTH],
             resource=resource_of(offer),
             accepts=[each.version_2() for each in version_2],
+            extensions=dict(offer.extensions) or None,
         )
-        encoded = headers.encode(header.model_dump(exclude_none=True))
         listed = (each for each in version_2 if 2 in self._facilitators.support(each.network))
-        # Without the header, a client that speaks both versions turns to the body.
         return Challenge(
             body.model_dump(exclude_none=True),
-            {headers.CHALLENGE_HEADER: encoded} if version_2 else {},
+            header.model_dump(exclude_none=True) if version_2 else None,
             [each.version_2().model_dump(exclude_none=True) for each in listed],
         )
 
@@ -91,21 +105,14 @@ class PaymentProcessor:
         """Makes one attempt to settle a verified payment. Never raises."""
         return self._facilitators.settle(signed, offer)
 
-    def receipt(
-        self, payment: Payment, x402_version: int, transaction: str | None
-    ) -> dict[str, str]:
-        """The response headers that confirm a settled payment."""
+    def receipt(self, payment: Payment, x402_version: int, transaction: str | None) -> Receipt:
         receipt = SettleResponse(
             success=True,
             transaction=transaction or "",
             network=NETWORKS[payment.network].name_in_version(x402_version),
             payer=payment.payer,
         )
-        return {
-            headers.RECEIPT_HEADERS[x402_version]: headers.encode(
-                receipt.model_dump(exclude_none=True)
-            )
-        }
+        return Receipt(x402_version, receipt.model_dump(exclude_none=True))
 
     def _rails(self) -> list[RailSettings]:
         if rails := configured_rails(self._settings):

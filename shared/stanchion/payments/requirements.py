@@ -60,7 +60,10 @@ class Requirements:
         else:
             required = self.version_2()
             payload = PaymentPayload(
-                accepted=required, resource=resource_of(self.offer), payload=signed.payload
+                accepted=required,
+                resource=resource_of(self.offer),
+                payload=signed.payload,
+                extensions=dict(self.offer.extensions) or None,
             )
         return {
             "x402Version": signed.x402_version,

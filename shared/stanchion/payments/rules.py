@@ -19,6 +19,9 @@ class Offer:
     resource: str
     description: str
     output_schema: Mapping[str, Any] = field(default_factory=dict)
+    """How version 1 of x402 describes the resource."""
+    extensions: Mapping[str, Any] = field(default_factory=dict)
+    """Of version 2. They go in the challenge, and to the facilitator with the payment."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,7 +45,9 @@ def reservation(stored: Reservation) -> Reservation:
 
 
 def ticket(stored: Ticket) -> Ticket:
-    return replace(stored, visitor=replace(stored.visitor, name=ERASED, contact=None))
+    return replace(
+        stored, visitor=replace(stored.visitor, name=ERASED, contact=None), callback=None
+    )
 
 
 def charge(stored: Charge) -> Charge:

@@ -1,5 +1,6 @@
 """Every route and every job. Tests check `template.yaml` and `events/` against these lists."""
 
+from stanchion.agents.api import instructions, mcp
 from stanchion.delivery import api as delivery
 from stanchion.delivery.jobs.relay import relay_outbox, sweep_outbox
 from stanchion.delivery.jobs.texts import send_text
@@ -7,6 +8,8 @@ from stanchion.delivery.jobs.webhooks import fan_out_notice, send_webhook
 from stanchion.pages.api import assets as pages
 from stanchion.pages.api import logos, qr, room
 from stanchion.paid_queue.api import operator, paid, public
+from stanchion.paid_queue.api import report as queue_report
+from stanchion.paid_queue.jobs.callbacks import send_callback
 from stanchion.paid_queue.jobs.reconcile import reconcile_payments
 from stanchion.paid_queue.jobs.refunds import pay_refund
 from stanchion.paid_queue.jobs.sweep import sweep_queues
@@ -34,8 +37,9 @@ from stanchion.web.routes import Route
 
 _APIS = (
     *(waiting_room, storefront, organizer, lists, sources, invitations, shop),
-    *(public, paid, operator),
+    *(public, paid, operator, queue_report),
     *(line, host, report, settings, floor, reservations, guest, messages),
+    *(instructions, mcp),
     *(text_outcomes, delivery, logos, qr, room, reference),
 )
 ROUTES = [route for api in _APIS for route in vars(api).values() if isinstance(route, Route)]
@@ -54,6 +58,7 @@ WORKERS: list[Worker] = [
     fan_out_notice,
     send_webhook,
     pay_refund,
+    send_callback,
     sweep_room,
     sweep_stretch,
 ]

@@ -16,6 +16,10 @@ class Settings(BaseModel):
     stanchion_stack: str = "stanchion"
     """The stack's name, which its tables' names start with."""
 
+    stanchion_paid_queue: bool = True
+    stanchion_waitlist: bool = True
+    """Whether that kind of line is deployed. Only the functions for agents are told."""
+
     stanchion_envelope: bool = False
     """Whether the storefront routes wrap a success as `{statusCode, message, data, timestamp}`."""
 

@@ -32,6 +32,9 @@ ALLOW_HEADERS = [
     "Idempotency-Key",
     "X-Payment",
     "Payment-Signature",
+    "Mcp-Protocol-Version",
+    "Mcp-Method",
+    "Mcp-Name",
     "Access-Control-Expose-Headers",
 ]
 EXPOSE_HEADERS = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Iterable
 from functools import partial, wraps
+from inspect import iscoroutinefunction
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -60,6 +61,9 @@ async def _no_such_route(fallback: Fallback | None, request: Request, error: Exc
 
 
 def _as_coroutine(endpoint: Endpoint) -> Endpoint:
+    if iscoroutinefunction(endpoint):
+        return endpoint
+
     @wraps(endpoint)
     async def call(**arguments: Any) -> Any:
         return endpoint(**arguments)
@@ -124,11 +128,16 @@ def _failure(route: Route, error: BaseException) -> Failure:
     if isinstance(error, HTTPException) and error.__cause__:
         error = error.__cause__
     if isinstance(error, RequestValidationError):
-        error = invalid_request(error)
-    if isinstance(error, Refusal) and (failure := route.api.failure(error)):
+        error = invalid_request(error.errors())
+    return failure_of(route.api, error, f"{route.method} {route.path}")
+
+
+def failure_of(api: Api, error: BaseException, route: str) -> Failure:
+    """Logs an error that is no refusal of this API's, and tells the caller nothing of it."""
+    if isinstance(error, Refusal) and (failure := api.failure(error)):
         return failure
-    logger.error("A request failed", route=f"{route.method} {route.path}", exc_info=error)
-    return Failure(*route.api.errors[InternalError], InternalError())
+    logger.error("A request failed", route=route, exc_info=error)
+    return Failure(*api.errors[InternalError], InternalError())
 
 
 def _error_response(api: Api, failure: Failure, runtime: Runtime) -> Response:

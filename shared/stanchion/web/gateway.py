@@ -82,6 +82,10 @@ def _record(event: Event, status: int, runtime: Runtime) -> None:
     # Successful GETs are not logged, as a crowd's polls would make the logs too costly.
     if not route.startswith("GET ") or status >= 400:
         logger.info("Answered", route=route, status=status)
+    count_server_error(status, runtime)
+
+
+def count_server_error(status: int, runtime: Runtime) -> None:
     if status >= 500:
         metric = "BusyAnswers" if status == 503 else "ServerErrors"
         publish_counts(runtime.settings.stanchion_stack, {metric: 1})

@@ -1,10 +1,10 @@
 """Reading a request's path and body, and saying what is wrong with a request."""
 
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
 
 from fastapi import Request
-from fastapi.exceptions import RequestValidationError
 from pydantic_core import from_json
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -58,12 +58,13 @@ class JsonRequest(Request):
             raise InvalidRequest(f"The body is not valid JSON in UTF-8: {error}.") from error
 
 
-def invalid_request(error: RequestValidationError) -> InvalidRequest:
+def invalid_request(errors: Sequence[Any]) -> InvalidRequest:
+    """Each error's `loc` starts with a part of the request, such as `body`."""
     problems = {
         ".".join(str(part)[:64] for part in each["loc"][1:] or each["loc"]): validation_message(
             each
         )
-        for each in error.errors()[:MAX_PROBLEMS_REPORTED]
+        for each in errors[:MAX_PROBLEMS_REPORTED]
     }
     message = "; ".join(f"{field}: {problem}" for field, problem in problems.items())
     return InvalidRequest(message, fields=problems)

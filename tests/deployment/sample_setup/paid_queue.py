@@ -1,5 +1,8 @@
 from functools import cache
 
+from stanchion.delivery.services.egress import Egress
+from stanchion.paid_queue.store import QueueStore
+from tests.deployment.sample_setup.delivery import AcceptingEgress
 from tests.support.counter import Counter
 from tests.support.facilitator import Facilitator, drops_reply
 from tests.support.stack import ok
@@ -12,13 +15,15 @@ def shared_facilitator():
 
 
 def _counter(stack, *, refund_wallets=True):
+    stack.provide(Egress, AcceptingEgress(stack.runtime))
     wallets = shared_facilitator().refund_settings(stack) if refund_wallets else {}
     stack.restart(**shared_facilitator().settings, **wallets)
     return Counter(stack)
 
 
 def _join_with_payment(counter):
-    return counter.try_join(shared_facilitator().payer().pay().headers())
+    payment = shared_facilitator().payer().pay().headers()
+    return counter.try_join(payment, callbackUrl="https://agent.example.com/turn")
 
 
 def set_up(stack, *, refund_wallets=True):
@@ -53,9 +58,18 @@ def claim_refund(stack):
     return values
 
 
-def write_off_ticket(stack):
+def _with_called_ticket(stack):
     values = set_up(stack)
     ok(stack.client(values["API_KEY"]).post("/call-next/desk"))
+    callbacks = stack.runtime.get(QueueStore).callbacks
+    return values | {"CALLBACK_ID": next(callbacks.due_ids(stack.now))}
+
+
+put_back_ticket = send_callback = _with_called_ticket
+
+
+def write_off_ticket(stack):
+    values = _with_called_ticket(stack)
     stack.advance(minutes=6)
     return values
 

@@ -20,6 +20,7 @@ WORKER_FOR = {
     "notice": "fan_out_notice",
     "refund": "pay_refund",
     "delivery": "send_webhook",
+    "callback": "send_callback",
 }
 """The worker for each kind of item, in the order in which the sweep starts them."""
 RELAYED_KEYS = [key for kind in WORKER_FOR for key in index_keys(kind)]

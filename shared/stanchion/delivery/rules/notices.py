@@ -38,6 +38,7 @@ class EventType(StrEnum):
     QUEUE_CLOSED = "queue.closed"
     TICKET_CREATED = "ticket.created"
     TICKET_CALLED = "ticket.called"
+    TICKET_PUT_BACK = "ticket.put_back"
     TICKET_SERVED = "ticket.served"
     TICKET_LEFT = "ticket.left"
     TICKET_NO_SHOW = "ticket.no_show"

@@ -1,5 +1,7 @@
 """Subscriptions, and the attempts to deliver one notice to one of them."""
 
+import secrets
+from base64 import b64encode
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -57,6 +59,10 @@ class SubscriptionLock(Record):
     """Rewritten with each new subscription, so that concurrent creates cannot pass the limit."""
 
     app_id: str
+
+
+def new_webhook_secret() -> str:
+    return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
 
 
 def require_below_subscription_limit(existing: Collection[Subscription]) -> None:

@@ -1,7 +1,5 @@
 """An app's subscriptions, their delivery logs, and replays."""
 
-import secrets
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,6 +14,7 @@ from stanchion.delivery.rules.webhooks import (
     Subscription,
     delivery_id,
     new_delivery,
+    new_webhook_secret,
     require_below_subscription_limit,
 )
 from stanchion.delivery.services.egress import Egress
@@ -51,7 +50,7 @@ class SubscriptionService:
             app_id=app.id,
             url=url,
             event_types=event_types,
-            secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
+            secret=new_webhook_secret(),
             created_at=now,
         )
         recorded = self._idempotency.record_writes(idempotent, subscription.id)

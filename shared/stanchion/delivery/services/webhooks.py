@@ -3,11 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from standardwebhooks import Webhook
-
 from stanchion.access.rules.apps import App
 from stanchion.access.services.keys import AccessService
-from stanchion.core.clock import system_clock
 from stanchion.delivery.payloads import WebhookEvent
 from stanchion.delivery.rules.notices import EventType, Notice
 from stanchion.delivery.rules.webhooks import (
@@ -18,6 +15,7 @@ from stanchion.delivery.rules.webhooks import (
 )
 from stanchion.delivery.services.egress import Egress, Unreachable
 from stanchion.delivery.services.own_senders import OwnSenderService
+from stanchion.delivery.services.signatures import signed_headers
 from stanchion.delivery.store import DeliveryStore
 from stanchion.runtime.jobs import Counts
 from stanchion.runtime.locator import Runtime
@@ -86,21 +84,9 @@ class WebhookService:
     def _post(self, subscription: Subscription, notice: Notice, app: App) -> DeliveryAttempt:
         now = self._clock()
         body = WebhookEvent.of(notice, app).model_dump_json().encode()
-        headers = _signed_headers(subscription, notice.id, body)
+        headers = signed_headers(subscription.secret, notice.id, body)
         try:
             status_code = self._egress.post(subscription.url, body, headers)
         except Unreachable as error:
             return DeliveryAttempt(at=now, error=str(error))
         return DeliveryAttempt(at=now, status_code=status_code)
-
-
-def _signed_headers(subscription: Subscription, notice_id: str, body: bytes) -> dict[str, str]:
-    # A receiver checks the timestamp against real time, not the sandbox's movable clock.
-    sent_at = system_clock()
-    return {
-        "content-type": "application/json",
-        "user-agent": "Stanchion",
-        "webhook-id": notice_id,
-        "webhook-timestamp": str(int(sent_at.timestamp())),
-        "webhook-signature": Webhook(subscription.secret).sign(notice_id, sent_at, body),
-    }

@@ -9,13 +9,22 @@ from stanchion.hours.payloads import Until
 from stanchion.paid_queue.api.dependencies import (
     IdempotencyKeyHeader,
     OperatorDep,
+    QueueServiceDep,
     SignerDep,
     TicketServiceDep,
     UncheckedBodyDep,
     described_body,
     queue_api,
 )
-from stanchion.paid_queue.schemas.operator import Call, DebtRow, Debts, OpenTickets, sort_key_in
+from stanchion.paid_queue.payloads import StaffTicket
+from stanchion.paid_queue.schemas.operator import (
+    Call,
+    DebtRow,
+    Debts,
+    LinkedTicket,
+    OpenTickets,
+    sort_key_in,
+)
 from stanchion.paid_queue.schemas.queues import QueueSummary
 from stanchion.paid_queue.schemas.requests import CallRequest, VisitorRequest
 from stanchion.paid_queue.schemas.tickets import JoinedTicket, Left, NoShow, Served
@@ -40,10 +49,28 @@ def call_next(
     key: IdempotencyKeyHeader = None,
     body: CallRequest | None = None,
 ) -> Call:
-    """Calls whoever has waited longest. A retry with the same key gets the same ticket."""
-    desk = (body.desk if body else None) or None
-    idempotent = IdempotentRequest.of(app.id, key, "call-next", id, desk)
-    return Call.of(operator.call_next(id, desk, idempotent))
+    """Calls `ticketId`, or else whoever has waited longest.
+
+    A retry with the same key gets the same ticket.
+    """
+    call = body or CallRequest()
+    desk, chosen = call.desk or None, [call.ticket_id] if call.ticket_id else []
+    idempotent = IdempotentRequest.of(app.id, key, "call-next", id, desk, *chosen)
+    return Call.of(operator.call(id, call.ticket_id, desk, idempotent))
+
+
+@api.route("POST", "/put-back/{id}")
+def put_back_ticket(id: str, _: OperatorDep, operator: OperatorServiceDep) -> StaffTicket:
+    """Undoes a call: the ticket waits again in its old place, and its holder is told."""
+    return StaffTicket.of(operator.put_back(id))
+
+
+@api.route("GET", "/tickets/{id}")
+def get_ticket(
+    id: str, _: OperatorDep, queues: QueueServiceDep, signer: SignerDep, url: PublicUrlDep
+) -> LinkedTicket:
+    """A ticket with its holder's link, to hand that over again."""
+    return LinkedTicket.with_link(queues.get_ticket(id), signer, url)
 
 
 @api.route("POST", "/serve/{id}")
@@ -67,6 +94,12 @@ def write_off_ticket(
 def remove_ticket(id: str, _: OperatorDep, signer: SignerDep, tickets: TicketServiceDep) -> Left:
     """Takes a waiting ticket out of the line, and returns its hold."""
     return Left.of(tickets.remove(id), signer)
+
+
+@api.route("POST", "/cancel/{id}")
+def cancel_ticket(id: str, _: OperatorDep, signer: SignerDep, tickets: TicketServiceDep) -> Left:
+    """Like `/remove`, but also for a ticket that has been called."""
+    return Left.of(tickets.cancel(id), signer)
 
 
 @api.route("POST", "/queues/{id}/open")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from stanchion.paid_queue.rules.refund import Refund
+from stanchion.paid_queue.services.callback_outbox import CallbackOutbox
 from stanchion.paid_queue.store import QueueStore
 from stanchion.payments.chains import ChainReader
 from stanchion.payments.errors import (
@@ -24,8 +25,8 @@ def pay_refund(runtime: Runtime, refund_id: str) -> Counts:
     if refund is None or not refund.is_due(now):
         return Counts()
     try:
-        leased = refunds.save(refund.leased(now))
-        refund = refunds.save(_attempt(runtime, leased))
+        refund = _attempt(runtime, refunds.save(refund.leased(now)))
+        refunds.save(refund, *runtime.get(CallbackOutbox).refund_writes(refund))
     except Conflict:
         return Counts()  # Another worker holds the lease.
     return Counts({f"Refunds{refund.status.title()}": 1})

@@ -1,7 +1,8 @@
-"""The sweep that closes and refunds tickets that have lapsed, and announces hours."""
+"""The sweep that closes and refunds lapsed tickets, announces hours, and lists older tickets."""
 
 from stanchion.paid_queue.services.closing import ClosingService
 from stanchion.paid_queue.services.queues import QueueService
+from stanchion.paid_queue.services.ticket_migration import ticket_migration
 from stanchion.paid_queue.store import QueueStore
 from stanchion.runtime.jobs import Counts, process_each
 from stanchion.runtime.locator import Runtime
@@ -18,4 +19,5 @@ def sweep_queues(runtime: Runtime) -> Counts:
         return Counts(HoursChecked=1)
 
     lapsed = process_each(runtime.get(QueueStore).tickets.due_ids(runtime.clock()), lapse)
-    return lapsed + process_each(closing.due_ids(), check_hours)
+    checked = process_each(closing.due_ids(), check_hours)
+    return lapsed + checked + Counts(TicketsIndexed=runtime.get(ticket_migration).advance())

@@ -1,4 +1,4 @@
-"""The "your turn" text: who gets one, and what it says."""
+"""The "your turn" text and its corrections: who gets them, and what they say."""
 
 from dataclasses import dataclass
 
@@ -30,6 +30,21 @@ def call_text(snapshot: QueueSnapshot, ticket: Ticket) -> CallText | None:
         f"Please come{where} within {snapshot.queue.grace_minutes} min."
     )
     return CallText(phone.e164, with_sender_name(venue.name, message))
+
+
+def put_back_text(venue: Venue, called: Ticket) -> CallText | None:
+    return _correction(venue, called, "sorry, it is not your turn yet. You keep your place.")
+
+
+def cancellation_text(venue: Venue, ticket: Ticket) -> CallText | None:
+    return _correction(venue, ticket, "your ticket has been cancelled.")
+
+
+def _correction(venue: Venue, ticket: Ticket, news: str) -> CallText | None:
+    """Only someone who was texted to come needs to be told not to."""
+    if ticket.text_id is None or not (phone := _phone_to_text(venue, ticket)):
+        return None
+    return CallText(phone.e164, with_sender_name(venue.name, f"Number {ticket.number}, {news}"))
 
 
 def _phone_to_text(venue: Venue, ticket: Ticket) -> Phone | None:

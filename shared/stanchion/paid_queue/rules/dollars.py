@@ -12,3 +12,7 @@ def from_dollars(text: str) -> int:
 def in_dollars(amount: int) -> str:
     whole, part = divmod(amount, UNITS_PER_DOLLAR)
     return f"${whole}.{f'{part:06}'.rstrip('0'):0<2}" if amount else "$0"
+
+
+def as_decimal(amount: int) -> Decimal:
+    return Decimal(amount) / UNITS_PER_DOLLAR

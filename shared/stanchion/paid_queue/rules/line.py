@@ -1,11 +1,12 @@
 """Who is in a queue. It is one record, so a queue's joins and calls happen in one order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain, count
 
 from stanchion.core.records import Record
 from stanchion.paid_queue.rules.line_entries import LineEntries, LineEntry
+from stanchion.paid_queue.rules.servers import Servers
 from stanchion.paid_queue.rules.ticket import Status, Ticket
 
 MAX_TICKET_NUMBER = 999
@@ -28,12 +29,20 @@ class Line(Record):
     reservations: tuple[Reservation, ...] = ()
     last_sequence: int = 0
     last_number: int = 0
+    servers: Servers = field(default_factory=Servers)
+    """Kept whatever the queue's `eta`, so that live quotes are right as soon as they are on."""
+    is_indexed: bool = False
+    """Whether its tickets have been listed by day from the first, and so need no migration."""
     retired: bool = False
     """A copy of the queue's, because the line's version is all that a join's commit checks."""
 
     @property
     def waiting(self) -> list[LineEntry]:
         return [entry for entry in self.spots if not entry.called]
+
+    @property
+    def called_count(self) -> int:
+        return sum(entry.called for entry in self.spots)
 
     def as_of(self, now: datetime) -> "Line":
         """The line without its lapsed tickets and expired reservations."""
@@ -76,8 +85,8 @@ class Line(Record):
             )
         line = replace(self, spots=tuple(sorted(spots, key=lambda entry: entry.sequence)))
         if ticket.sequence > self.last_sequence:
-            return replace(line, last_sequence=ticket.sequence, last_number=ticket.number)
-        return line
+            line = replace(line, last_sequence=ticket.sequence, last_number=ticket.number)
+        return line if self.last_sequence else replace(line, is_indexed=True)
 
     def reserved(self, charge_id: str, until: datetime) -> "Line":
         reservation = Reservation(charge_id=charge_id, until=until)

@@ -1,44 +1,39 @@
 """What an x402 client is offered, and at what price."""
 
+from enum import Enum, auto
+
+from stanchion.paid_queue.rules import directories
 from stanchion.paid_queue.rules.venue import HoldPolicy, Queue
 from stanchion.payments.rules import Offer
 
 JOIN_DESCRIPTION = (
     "A place in a live queue. The price is a hold, which comes back when you are served."
 )
-JOIN_SCHEMA = {
-    "input": {
-        "type": "http",
-        "method": "POST",
-        "bodyType": "json",
-        "bodyFields": {
-            "queue": {"type": "string", "required": True, "description": "An id from GET /queues"},
-            "name": {"type": "string", "required": True},
-            "party": {"type": "integer", "required": False},
-            "contact": {"type": "string", "required": False},
-        },
-    },
-    "output": {
-        "type": "object",
-        "properties": {
-            "ticketId": {"type": "string"},
-            "token": {"type": "string"},
-            "position": {"type": "integer"},
-            "positionUrl": {"type": "string"},
-            "eta": {"type": "object"},
-            "refundClaim": {"type": "object"},
-        },
-    },
-}
 
 
-def offer_to_join(price: int, public_url: str) -> Offer:
+class Transport(Enum):
+    HTTP = auto()
+    MCP = auto()
+
+
+def offer_to_join(price: int, public_url: str, example_queue: str, transport: Transport) -> Offer:
+    if transport is Transport.MCP:
+        path, listing = "/mcp", directories.bazaar_tool(example_queue)
+    else:
+        path, listing = "/join", directories.bazaar_route(example_queue)
     return Offer(
         amount=price,
-        resource=f"{public_url}/join",
+        resource=public_url + path,
         description=JOIN_DESCRIPTION,
-        output_schema=JOIN_SCHEMA,
+        output_schema=directories.VERSION_1_SCHEMA,
+        extensions={"bazaar": listing},
     )
+
+
+def example_queue_id(policy: HoldPolicy, queues: list[Queue], price: int) -> str:
+    """A directory shows it to everyone, so it comes from the configuration and not the request."""
+    at_price = (queue.id for queue in queues if queue.is_listed and queue.price(policy) == price)
+    return next(at_price, "QUEUE_ID")
 
 
 def price_to_join(policy: HoldPolicy, queues: list[Queue], queue_id: str | None) -> int:

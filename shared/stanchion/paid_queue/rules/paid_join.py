@@ -1,16 +1,17 @@
 """Whether a request that carries a payment is new, a retry, or a replay to refuse."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pydantic_core import to_json
 
 from stanchion.access.rules.rate_limits import RateLimit, address_digest
+from stanchion.delivery.rules.webhooks import new_webhook_secret
 from stanchion.paid_queue.errors import PaymentReturned, PaymentUsed, SettlementPending
 from stanchion.paid_queue.rules.charge import Charge, ChargeStatus
 from stanchion.paid_queue.rules.snapshot import QueueSnapshot
-from stanchion.paid_queue.rules.ticket import Visitor
+from stanchion.paid_queue.rules.ticket import CallbackTarget, Ticket, Visitor, new_ticket_id
 from stanchion.paid_queue.rules.venue import HoldPolicy
 from stanchion.payments.errors import PaymentInvalid
 from stanchion.payments.rules import Payment
@@ -24,18 +25,30 @@ MIN_KEY_LENGTH = 16
 class JoinRequest:
     queue_id: str
     visitor: Visitor
+    callback_url: str | None = None
     idempotency_key: str | None
 
     @property
+    def body(self) -> tuple[object, ...]:
+        """What a retry must repeat. With no URL it is as earlier releases stored its digest."""
+        return self.queue_id, self.visitor, *filter(None, [self.callback_url])
+
+    @property
     def digest(self) -> str:
-        return _digest(self.queue_id, self.visitor)
+        return _digest(*self.body)
 
     @property
     def key_digest(self) -> str | None:
         """Of the key with the body, so that the key with another body is another request."""
         if len(self.idempotency_key or "") < MIN_KEY_LENGTH:
             return None
-        return _digest(self.idempotency_key, self.queue_id, self.visitor)
+        return _digest(self.idempotency_key, *self.body)
+
+    def new_ticket(self, snapshot: QueueSnapshot, payment: Payment | None) -> Ticket:
+        ticket = snapshot.new_ticket(new_ticket_id(), self.visitor, payment)
+        if self.callback_url is None:
+            return ticket
+        return replace(ticket, callback=CallbackTarget(self.callback_url, new_webhook_secret()))
 
 
 @dataclass(frozen=True, kw_only=True)

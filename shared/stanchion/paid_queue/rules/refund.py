@@ -47,6 +47,7 @@ class Refund(Record):
     note: str | None = None
     queue_id: str | None = None
     ticket_number: int | None = None
+    has_callback: bool = False
     pending_transaction: str | None = None
     """What the facilitator broadcast for `transfer`, without seeing it land."""
     search: SearchProgress = NOT_STARTED
@@ -64,7 +65,11 @@ class Refund(Record):
 
     def for_ticket(self, ticket: Ticket) -> "Refund":
         return replace(
-            self, ticket_id=ticket.id, queue_id=ticket.queue_id, ticket_number=ticket.number
+            self,
+            ticket_id=ticket.id,
+            queue_id=ticket.queue_id,
+            ticket_number=ticket.number,
+            has_callback=ticket.callback is not None,
         )
 
     def leased(self, now: datetime) -> "Refund":

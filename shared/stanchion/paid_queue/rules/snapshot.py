@@ -10,8 +10,9 @@ from stanchion.hours.messages import with_opening
 from stanchion.hours.openings import OpenState
 from stanchion.paid_queue.errors import QueueClosed, QueueEmpty, QueueFull, QueueRetired
 from stanchion.paid_queue.rules.line import Line
+from stanchion.paid_queue.rules.servers import Servers
 from stanchion.paid_queue.rules.ticket import Status, Ticket, Visitor
-from stanchion.paid_queue.rules.venue import HoldPolicy, Queue, Venue
+from stanchion.paid_queue.rules.venue import Eta, HoldPolicy, Queue, Venue
 from stanchion.payments.rules import Payment
 
 MAX_OPEN_TICKETS = 2000
@@ -32,7 +33,15 @@ class QueueSnapshot:
 
     @property
     def wait_minutes(self) -> int:
-        return self.queue.wait_minutes(len(self.line.waiting))
+        return self.wait_behind(len(self.line.waiting))
+
+    @property
+    def servers(self) -> Servers:
+        return self.line.servers.as_configured(self.queue)
+
+    @property
+    def live_turn_minutes(self) -> float | None:
+        return round(self.servers.times.turn, 1) if self.queue.eta is Eta.LIVE else None
 
     @property
     def space_left(self) -> int:
@@ -47,6 +56,16 @@ class QueueSnapshot:
     @property
     def is_accepting_joins(self) -> bool:
         return self.state.open and self.space_left > 0
+
+    def wait_behind(self, ahead: int) -> int:
+        if self.queue.eta is Eta.LIVE:
+            return self.servers.wait_minutes(ahead, self.queue.parallel_servers, self.now)
+        return self.queue.formula_minutes(ahead)
+
+    def line_after(self, changed: Ticket, address_digest: str | None = None) -> Line:
+        """The line once this ticket has joined, been called, been put back or been closed."""
+        servers = self.servers.after(changed, self.queue.parallel_servers, self.now)
+        return replace(self.line.with_ticket(changed, address_digest), servers=servers)
 
     def released(self, charge_id: str) -> "QueueSnapshot":
         return replace(self, line=self.line.released(charge_id))
@@ -84,6 +103,14 @@ class QueueSnapshot:
             raise QueueEmpty
         return self.line.waiting[0].ticket_id
 
+    def called(self, ticket: Ticket, desk: str | None) -> Ticket:
+        is_out_of_turn = self.line.ahead_of(ticket) > 0
+        return replace(
+            ticket.called(desk, self.queue.grace_minutes, self.now),
+            is_called_early=is_out_of_turn and self.now < ticket.quoted_for,
+            may_be_in_service=self.queue.eta is Eta.LIVE,
+        )
+
     def new_ticket(self, ticket_id: str, visitor: Visitor, payment: Payment | None) -> Ticket:
         return Ticket(
             id=ticket_id,
@@ -97,6 +124,15 @@ class QueueSnapshot:
             quoted_minutes=self.wait_minutes,
             refund_after_minutes=self.policy.refund_if_not_served_minutes,
             price=self.price,
+            quote_basis=self._live_basis(),
+        )
+
+    def _live_basis(self) -> str | None:
+        if (minutes := self.live_turn_minutes) is None:
+            return None
+        return (
+            f"{len(self.line.waiting)} ahead, {self.line.called_count} being served, "
+            f"{self.queue.parallel_servers} server(s), ~{minutes:g} min each"
         )
 
 
@@ -132,7 +168,7 @@ class TicketView:
     @property
     def wait_minutes(self) -> int | None:
         ahead = self.ahead
-        return None if ahead is None else self.snapshot.queue.wait_minutes(ahead)
+        return None if ahead is None else self.snapshot.wait_behind(ahead)
 
 
 def in_listing_order(snapshot: QueueSnapshot, tickets: Iterable[Ticket]) -> list[TicketView]:

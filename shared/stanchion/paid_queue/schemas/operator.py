@@ -10,6 +10,7 @@ from stanchion.delivery.payloads import TextOutcome
 from stanchion.delivery.rules.texts import Text
 from stanchion.paid_queue.payloads import CamelCaseModel, StaffTicket
 from stanchion.paid_queue.rules.dollars import in_dollars
+from stanchion.paid_queue.rules.signing import Signer, position_url
 from stanchion.paid_queue.rules.snapshot import TicketView
 from stanchion.paid_queue.schemas.queues import QueueSummary
 from stanchion.paid_queue.services.operator import StaffListing
@@ -34,6 +35,15 @@ class Call(CamelCaseModel):
         queue = view.snapshot.queue
         called = CalledTicket(**dict(StaffTicket.of(view)), grace_minutes=queue.grace_minutes)
         return cls(queue_id=queue.id, called=called, still_waiting=len(view.snapshot.line.waiting))
+
+
+class LinkedTicket(StaffTicket):
+    position_url: str = Field(description="Whoever has it can leave the line for the guest.")
+
+    @classmethod
+    def with_link(cls, view: TicketView, signer: Signer, public_url: str) -> "LinkedTicket":
+        link = position_url(public_url, signer.token(view.ticket))
+        return cls(**dict(StaffTicket.of(view)), position_url=link)
 
 
 class ListedTicket(StaffTicket):

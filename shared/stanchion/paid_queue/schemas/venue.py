@@ -46,9 +46,11 @@ class RailProfile(CamelCaseModel, from_attributes=True):
     network: str
     asset: str
     pay_to: str
+    facilitator: str
 
 
 class PaymentProfile(CamelCaseModel):
+    protocol: str = "x402"
     rails: list[RailProfile]
     play_wallet: str | None = Field(description="Only in a sandbox that takes play money.")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stanchion.hours.openings import OpenState
-from stanchion.paid_queue.rules.offer import offer_to_join, paid_queue_ids_by_price
+from stanchion.paid_queue.rules.offer import Transport, offer_to_join, paid_queue_ids_by_price
 from stanchion.paid_queue.rules.venue import Queue, Venue
 from stanchion.paid_queue.services.queues import QueueService
 from stanchion.payments.processor import Challenge, PaymentProcessor
@@ -48,6 +48,6 @@ class DiscoveryService:
         hours = [QueueHours(each, each.open_state(venue.timezone, now)) for each in queues]
         tiers = []
         for price, queue_ids in paid_queue_ids_by_price(policy, queues).items():
-            offer = offer_to_join(price, public_url)
+            offer = offer_to_join(price, public_url, queue_ids[0], Transport.HTTP)
             tiers.append(PriceTier(offer, queue_ids, self._processor.challenge(offer)))
         return PriceList(venue, tiers, hours, payment_options(self._settings))

@@ -58,7 +58,7 @@ class FreeJoinService:
         if earlier := self._idempotency.result_id(idempotent):
             return self._queues.get_ticket(earlier)
         snapshot.require_joinable_for_free()
-        ticket = snapshot.new_ticket(new_ticket_id(), request.visitor, payment=None)
+        ticket = request.new_ticket(snapshot, payment=None)
         writes = self._idempotency.record_writes(idempotent, ticket.id)
         if digest is None:
             return self._queues.save_ticket(snapshot, ticket, *writes)
@@ -73,5 +73,4 @@ class FreeJoinService:
 
 
 def _idempotent(request: JoinRequest) -> IdempotentRequest | None:
-    key = request.idempotency_key
-    return IdempotentRequest.of("#free-join", key, request.queue_id, request.visitor)
+    return IdempotentRequest.of("#free-join", request.idempotency_key, *request.body)

@@ -4,11 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from stanchion.core.errors import InvalidRequest
-from stanchion.paid_queue.errors import PaymentReturned, PaymentUsed
-from stanchion.paid_queue.rules.offer import offer_to_join, price_to_join
+from stanchion.delivery.errors import ForbiddenUrl
+from stanchion.delivery.services.egress import Egress
+from stanchion.paid_queue.errors import InvalidCallbackUrl, PaymentReturned, PaymentUsed
+from stanchion.paid_queue.rules.offer import (
+    Transport,
+    example_queue_id,
+    offer_to_join,
+    price_to_join,
+)
 from stanchion.paid_queue.rules.paid_join import JoinRequest
 from stanchion.paid_queue.rules.refund import Refund
-from stanchion.paid_queue.rules.ticket import Visitor
 from stanchion.paid_queue.services.free_joins import FreeJoinService
 from stanchion.paid_queue.services.paid_joins import Joined, PaidJoinService
 from stanchion.paid_queue.services.queues import QueueService
@@ -22,10 +28,10 @@ class UncheckedJoin:
     """A request whose body is not validated yet, because an unpaid probe gets its 402 first."""
 
     queue_id: str | None
-    parse_body: Callable[[], tuple[str, Visitor]]
-    """Returns the queue's id and the visitor, or raises `InvalidRequest`."""
+    parse: Callable[[], JoinRequest]
+    """Raises `InvalidRequest`."""
     payment_header: str | None
-    idempotency_key: str | None
+    transport: Transport
     source_address: str
     is_from_operator: bool
     public_url: str
@@ -33,10 +39,6 @@ class UncheckedJoin:
     @property
     def guest_address(self) -> str | None:
         return None if self.is_from_operator else self.source_address
-
-    def checked(self) -> JoinRequest:
-        queue_id, visitor = self.parse_body()
-        return JoinRequest(queue_id=queue_id, visitor=visitor, idempotency_key=self.idempotency_key)
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,12 @@ class JoinService:
         self._free_joins = runtime.get(FreeJoinService)
         self._paid_joins = runtime.get(PaidJoinService)
         self._processor = runtime.get(PaymentProcessor)
+        self._egress = runtime.get(Egress)
 
     def join(self, unchecked: UncheckedJoin) -> Joined | PaymentRequired:
         policy, header = self._queues.policy(), unchecked.payment_header
-        price = price_to_join(policy, self._queues.all_queues(), unchecked.queue_id)
+        queues = self._queues.all_queues()
+        price = price_to_join(policy, queues, unchecked.queue_id)
         if earlier := self._earlier_join(unchecked, price):
             return earlier
         if not price:
@@ -65,13 +69,17 @@ class JoinService:
             if charge is None or not charge.has_or_may_get_ticket:
                 return self._join_for_free(unchecked)
             price = charge.price  # A retry, of a payment from before the queue became free.
-        offer = offer_to_join(price, unchecked.public_url)
+        example = example_queue_id(policy, queues, price)
+        offer = offer_to_join(price, unchecked.public_url, example, unchecked.transport)
         if not header:
+            if unchecked.transport is Transport.MCP:
+                self._require_worth_paying(self._checked(unchecked))
             return PaymentRequired(self._processor.challenge(offer))
+        request = self._checked(unchecked)
         try:
-            request = unchecked.checked()
             return self._paid_joins.join(header, request, unchecked.guest_address, policy, offer)
         except PaymentInvalid as error:
+            self._paid_joins.require_key_unspent(request)
             return PaymentRequired(
                 self._processor.challenge(offer, error.message),
                 payment_used=isinstance(error, PaymentUsed),
@@ -83,14 +91,29 @@ class JoinService:
     def _earlier_join(self, unchecked: UncheckedJoin, price: int) -> Joined | None:
         """A retry with its key gets its ticket, whatever the price has become."""
         try:
-            request = unchecked.checked()
+            request = self._checked(unchecked)
         except InvalidRequest:
             return None
         if price and (view := self._free_joins.earlier_ticket(request)):
-            return Joined(view, receipt_headers={})
-        return self._paid_joins.earlier_join(request, unchecked.payment_header)
+            return Joined(view)
+        version = 2 if unchecked.transport is Transport.MCP else 1
+        return self._paid_joins.earlier_join(request, unchecked.payment_header, version)
+
+    def _require_worth_paying(self, request: JoinRequest) -> None:
+        """Over HTTP every probe gets a challenge. An MCP client would answer any by paying."""
+        self._paid_joins.require_key_unspent(request)
+        self._queues.snapshot(request.queue_id).require_joinable()
 
     def _join_for_free(self, unchecked: UncheckedJoin) -> Joined:
-        request = unchecked.checked()
+        request = self._checked(unchecked)
         self._paid_joins.require_key_unspent(request)
-        return Joined(self._free_joins.join(request, unchecked.guest_address), receipt_headers={})
+        return Joined(self._free_joins.join(request, unchecked.guest_address))
+
+    def _checked(self, unchecked: UncheckedJoin) -> JoinRequest:
+        request = unchecked.parse()
+        if request.callback_url:
+            try:
+                self._egress.check(request.callback_url)
+            except ForbiddenUrl as error:
+                raise InvalidCallbackUrl from error
+        return request

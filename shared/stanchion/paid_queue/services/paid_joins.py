@@ -22,13 +22,12 @@ from stanchion.paid_queue.rules.paid_join import (
 )
 from stanchion.paid_queue.rules.refund import Refund
 from stanchion.paid_queue.rules.snapshot import QueueSnapshot, TicketView
-from stanchion.paid_queue.rules.ticket import Visitor, new_ticket_id
 from stanchion.paid_queue.rules.venue import HoldPolicy
 from stanchion.paid_queue.services.queues import QueueService
 from stanchion.paid_queue.store import QueueStore
 from stanchion.payments.chains import ChainReader
 from stanchion.payments.errors import PaymentInvalid, PaymentsNotConfigured, PaymentsUnavailable
-from stanchion.payments.processor import PaymentProcessor
+from stanchion.payments.processor import PaymentProcessor, Receipt
 from stanchion.payments.rules import ChainStatus, Offer, Outcome, SignedPayment
 from stanchion.runtime.locator import Runtime
 from stanchion.store.database import Write
@@ -38,8 +37,7 @@ from stanchion.store.retries import Conflict, retry_on_conflict
 @dataclass(frozen=True)
 class Joined:
     view: TicketView
-    receipt_headers: dict[str, str]
-    """Empty if nothing was paid."""
+    receipt: Receipt | None = None
 
 
 class PaidJoinService:
@@ -75,7 +73,7 @@ class PaidJoinService:
             if charge.ticket_id is None:
                 offer = replace(offer, amount=charge.price)
                 transaction = self._settle(charge, counted, signed, offer)
-                charge, view = self._issue_ticket(charge, snapshot, request.visitor, transaction)
+                charge, view = self._issue_ticket(charge, snapshot, request, transaction)
             else:
                 view = self._queues.get_ticket(charge.ticket_id)
         except Busy as error:
@@ -83,7 +81,9 @@ class PaidJoinService:
         receipt = self._processor.receipt(charge.payment, signed.x402_version, charge.transaction)
         return Joined(view, receipt)
 
-    def earlier_join(self, request: JoinRequest, header: str | None) -> Joined | None:
+    def earlier_join(
+        self, request: JoinRequest, header: str | None, default_version: int
+    ) -> Joined | None:
         """What a payment with this key and body has bought, for as long as the ticket is stored."""
         _, charge = self._by_key(request)
         if charge is None or charge.ticket_id is None or charge.request != request.digest:
@@ -93,11 +93,11 @@ class PaidJoinService:
         except TicketNotFound:
             return None
         signed = self._parse_if_valid(header)
-        version = signed.x402_version if signed else 1
+        version = signed.x402_version if signed else default_version
         return Joined(view, self._processor.receipt(charge.payment, version, charge.transaction))
 
     def require_key_unspent(self, request: JoinRequest) -> None:
-        """A queue that has become free must not give a second ticket while a payment settles."""
+        """While its payment settles, a key must not get a free ticket, or be asked to pay again."""
         _, charge = self._by_key(request)
         if charge and charge.awaits_retry(self._clock()):
             raise settlement_pending()
@@ -204,7 +204,7 @@ class PaidJoinService:
 
     @retry_on_conflict
     def _issue_ticket(
-        self, settled: Charge, earlier: QueueSnapshot, visitor: Visitor, transaction: str | None
+        self, settled: Charge, earlier: QueueSnapshot, request: JoinRequest, transaction: str | None
     ) -> tuple[Charge, TicketView]:
         """This, a duplicate and the sweep's refund may race. The charge's version lets one win."""
         snapshot = self._queues.with_current_line(earlier).released(settled.id)
@@ -212,7 +212,7 @@ class PaidJoinService:
         if charge.ticket_id:
             return charge, self._queues.get_ticket(charge.ticket_id)
         require_not_returned(charge)
-        ticket = snapshot.new_ticket(new_ticket_id(), visitor, charge.payment)
+        ticket = request.new_ticket(snapshot, charge.payment)
         paid = charge.paid(ticket.id, transaction)
         return paid, self._queues.save_ticket(
             snapshot, replace(ticket, price=charge.price), self._store.charges.put(paid)

@@ -12,6 +12,7 @@ from stanchion.paid_queue.rules.line import Line
 from stanchion.paid_queue.rules.snapshot import QueueSnapshot, TicketView, in_listing_order
 from stanchion.paid_queue.rules.ticket import Status, Ticket
 from stanchion.paid_queue.rules.venue import HoldPolicy, Queue, Venue
+from stanchion.paid_queue.services.callback_outbox import CallbackOutbox
 from stanchion.paid_queue.store import QueueStore
 from stanchion.payments.rails import PaymentOptions, payment_options
 from stanchion.runtime.locator import Runtime
@@ -19,7 +20,7 @@ from stanchion.store.database import Write
 from stanchion.store.retries import retry_on_conflict
 
 _EVENT_FOR = {
-    Status.WAITING: EventType.TICKET_CREATED,
+    Status.WAITING: EventType.TICKET_PUT_BACK,
     Status.CALLED: EventType.TICKET_CALLED,
     Status.SERVED: EventType.TICKET_SERVED,
     Status.LEFT: EventType.TICKET_LEFT,
@@ -55,6 +56,7 @@ class QueueService:
         self._settings = runtime.settings
         self._store = runtime.get(QueueStore)
         self._outbox = runtime.get(Outbox)
+        self._callbacks = runtime.get(CallbackOutbox)
 
     def venue(self) -> Venue:
         return self._store.venues.get() or Venue()
@@ -132,16 +134,23 @@ class QueueService:
         *along_with: Write,
         address_digest: str | None = None,
     ) -> TicketView:
-        """The ticket, its place in line, its webhook and its refund are one transaction."""
+        """The ticket, its place in line, its notifications and its refund are one transaction."""
+        is_new = ticket.version == 0
         put = self._store.tickets.put(ticket)
-        line = self._store.lines.put(snapshot.line.with_ticket(ticket, address_digest))
+        line = self._store.lines.put(snapshot.line_after(ticket, address_digest))
         view = TicketView(replace(snapshot, line=line.record), put.record)
-        event, environment = _EVENT_FOR[ticket.status], snapshot.venue.environment
         writes = [
             self._outbox.notice_write(
-                event, StaffTicket.of(view), source_id=ticket.queue_id, environment=environment
+                EventType.TICKET_CREATED if is_new else _EVENT_FOR[ticket.status],
+                StaffTicket.of(view),
+                source_id=ticket.queue_id,
+                environment=snapshot.venue.environment,
             )
         ]
+        if is_new:
+            writes.append(self._store.index_ticket_write(ticket))
+        else:
+            writes += self._callbacks.ticket_writes(put.record)
         if ticket.payment and ticket.is_refunded:
             writes.append(self._store.refund_write(ticket.payment, ticket))
         self._store.commit(put, line, *writes, *along_with)

@@ -7,6 +7,7 @@ from stanchion.paid_queue.errors import DebtNotFound
 from stanchion.paid_queue.rules.charge import Charge
 from stanchion.paid_queue.rules.debts import decided, explanation, is_debt, paid_by_hand, retried
 from stanchion.paid_queue.rules.refund import Refund
+from stanchion.paid_queue.services.callback_outbox import CallbackOutbox
 from stanchion.paid_queue.store import NEVER_DUE, QueueStore
 from stanchion.payments.rules import Payment
 from stanchion.runtime.locator import Runtime
@@ -50,6 +51,7 @@ class RefundService:
     def __init__(self, runtime: Runtime) -> None:
         self._clock = runtime.clock
         self._store = runtime.get(QueueStore)
+        self._callbacks = runtime.get(CallbackOutbox)
 
     def list_debts(self, after: tuple[datetime, str] | None = None) -> list[Debt]:
         """Oldest first, from just beyond the `sort_key` that is given."""
@@ -104,4 +106,4 @@ class RefundService:
             return Debt.of(before)
         if isinstance(after, Charge):
             return Debt.of(self._store.charges.save(after))
-        return Debt.of(self._store.refunds.save(after))
+        return Debt.of(self._store.refunds.save(after, *self._callbacks.refund_writes(after)))

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from stanchion.delivery.services.outbox import Outbox
+from stanchion.paid_queue.rules.call_text import cancellation_text
 from stanchion.paid_queue.rules.refund import Refund
 from stanchion.paid_queue.rules.snapshot import TicketView
 from stanchion.paid_queue.rules.ticket import Ticket
+from stanchion.paid_queue.services.call_texts import text_writes
 from stanchion.paid_queue.services.queues import QueueService
 from stanchion.paid_queue.store import QueueStore
 from stanchion.runtime.locator import Runtime
@@ -29,6 +32,7 @@ class TicketService:
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.get(QueueStore)
         self._queues = runtime.get(QueueService)
+        self._outbox = runtime.get(Outbox)
 
     def poll(self, ticket_id: str) -> TicketWithRefund:
         view = self._queues.get_ticket_for_poll(ticket_id)
@@ -44,6 +48,13 @@ class TicketService:
 
     def remove(self, ticket_id: str) -> TicketWithRefund:
         return self._close(ticket_id, Ticket.removed)
+
+    @retry_on_conflict
+    def cancel(self, ticket_id: str) -> TicketWithRefund:
+        view = self._queues.get_ticket(ticket_id)
+        venue, closed = view.snapshot.venue, view.ticket.cancelled(view.snapshot.now)
+        texts = text_writes(self._outbox, venue, cancellation_text(venue, closed))
+        return self._with_new_refund(self._queues.save_ticket(view.snapshot, closed, *texts))
 
     def mark_no_show(self, ticket_id: str) -> TicketWithRefund:
         return self._close(ticket_id, Ticket.marked_no_show)

@@ -27,7 +27,7 @@ def fill_queue(runtime: Runtime, queue_id: str) -> None:
             visitor = Visitor(name=name, party=random.randint(1, 4), contact=None)
             added = runtime.get(FreeJoinService).add_walk_in(queue_id, visitor, None)
             if index == 0 and added.position == 1:
-                runtime.get(OperatorService).call_next(queue_id, "1", None)
+                runtime.get(OperatorService).call(queue_id, None, "1", None)
 
 
 def fill_restaurant(runtime: Runtime, location: Location, public_url: str) -> None:

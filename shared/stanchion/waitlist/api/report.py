@@ -11,6 +11,7 @@ from stanchion.waitlist.schemas.report import ServiceReport, report_csv
 from stanchion.waitlist.schemas.report_queries import GroupReportQuery, ReportQuery
 from stanchion.waitlist.services.reports import ReportService
 from stanchion.web.developer import developer_api
+from stanchion.web.responses import csv_download
 from stanchion.web.routes import inject
 
 api = developer_api("Reports", ERRORS)
@@ -46,5 +47,4 @@ def get_group_report_csv(
 def _download(name: str, reports: Sequence[Report]) -> Response:
     days = [day for report in reports for day in report.days]
     span = "-to-".join(str(day) for day in sorted({min(days), max(days)}))
-    headers = {"content-disposition": f'attachment; filename="{name}-{span}.csv"'}
-    return Response(report_csv(reports), media_type="text/csv", headers=headers)
+    return csv_download(f"{name}-{span}", report_csv(reports))

@@ -1,6 +1,7 @@
 """A restaurant, and its service days."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
@@ -8,8 +9,9 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from stanchion.access.rules.apps import App, Environment
-from stanchion.core.errors import InvalidRequest
+from stanchion.core.errors import InvalidRequest, Refusal
 from stanchion.core.folding import folded
+from stanchion.core.records import Record
 from stanchion.delivery.rules.notices import SourceLocation
 from stanchion.delivery.rules.texts import TextChannel
 from stanchion.hours.openable import Openable
@@ -57,6 +59,13 @@ class ServiceDay:
     def require_not_ended(self, now: datetime) -> None:
         if self.has_ended(now):
             raise IllegalTransition("That service day has been closed out.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedLocation(Record):
+    """Locations have a partition each, so this is how they are found without their ids."""
+
+    id: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -170,6 +179,13 @@ class Location(Openable):
     def require_not_retired(self) -> None:
         if self.retired:
             raise LocationRetired
+
+    @property
+    def is_public(self) -> bool:
+        with suppress(Refusal):
+            self.require_public_join()
+            return True
+        return False
 
     def require_public_join(self) -> None:
         if not self.public_join:

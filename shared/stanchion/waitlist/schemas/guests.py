@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from stanchion.core.fields import Timestamp
 from stanchion.hours.payloads import ClosesAt, OpensAt
 from stanchion.waitlist.payloads import Quote
 from stanchion.waitlist.rules.entry import Status
 from stanchion.waitlist.rules.location import Language, Location
+from stanchion.waitlist.rules.quotes import Estimate
 from stanchion.waitlist.rules.snapshot import GuestView
 from stanchion.web.wording import WordedResponse
 
@@ -52,6 +53,23 @@ class Door(PublicLocation):
     @classmethod
     def of(cls, location: Location, now: datetime) -> "Door":
         return cls(**dict(PublicLocation.of(location, now)), server_time=now)
+
+
+class PublicEstimate(BaseModel):
+    object: Literal["public_estimate"] = "public_estimate"
+    location: PublicLocation
+    party_size: int
+    wait_minutes: Quote
+
+    @classmethod
+    def of(
+        cls, location: Location, party_size: int, estimate: Estimate, now: datetime
+    ) -> "PublicEstimate":
+        return cls(
+            location=PublicLocation.of(location, now),
+            party_size=party_size,
+            wait_minutes=Quote.of(estimate.wait),
+        )
 
 
 class GuestEntry(WordedResponse):

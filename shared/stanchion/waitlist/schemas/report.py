@@ -20,9 +20,7 @@ from stanchion.waitlist.rules.report import (
     turn_minutes_of,
 )
 from stanchion.waitlist.rules.reservation import Reservation
-
-MAX_ESCAPED_BYTES = 6_200_000
-"""Lambda returns at most 6 MiB, in which the body is a JSON string."""
+from stanchion.web.responses import fits_one_answer
 
 
 class ReportRow(BaseModel):
@@ -204,7 +202,7 @@ def _local_rows(report: Report) -> Iterator[list[object]]:
 
 def _require_returnable(body: str) -> None:
     """Few enough parties can still be too many bytes, if their names are very long."""
-    if len(body.encode()) + sum(map(body.count, '"\\\r\n')) > MAX_ESCAPED_BYTES:
+    if not fits_one_answer(body):
         raise InvalidRequest("That report is over 6 MB. Ask for fewer days or locations.")
 
 

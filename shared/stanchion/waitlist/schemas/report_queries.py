@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from stanchion.core.errors import InvalidRequest
+from stanchion.core.fields import Day
 from stanchion.waitlist.rules.report_days import MAX_DAYS, DayRange
-from stanchion.waitlist.schemas.requests import Day
 
 
 class ReportQuery(BaseModel):

@@ -9,13 +9,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from stanchion.access.rules.idempotency import IdempotentRequest
 from stanchion.access.schemas import IdempotencyKey
-from stanchion.core.fields import Id, Name, StrictModel
+from stanchion.core.fields import Day, Id, Name, StrictModel
 from stanchion.waitlist.rules.entry import Guest
 from stanchion.waitlist.rules.reservation import Reservation
 from stanchion.waitlist.rules.reservation_edits import NewReservation, ReservationEdit
 from stanchion.waitlist.schemas.requests import (
     Area,
-    Day,
     EditGuestRequest,
     LastName,
     Notes,

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from stanchion.access.rules.idempotency import IdempotentRequest
 from stanchion.access.rules.rate_limits import address_digest
+from stanchion.access.services.keys import AccessService
 from stanchion.access.services.rate_limits import RateLimiter
 from stanchion.access.store.idempotency import IdempotencyStore
+from stanchion.core.throwaways import run_of
 from stanchion.runtime.locator import Runtime
 from stanchion.store.retries import retry_on_conflict
 from stanchion.waitlist.errors import AlreadyInLine, EntryNotFound, LocationNotFound
@@ -18,6 +20,7 @@ from stanchion.waitlist.rules.door import (
 from stanchion.waitlist.rules.entry import Entry, Party
 from stanchion.waitlist.rules.links import entry_id_of, is_token_of
 from stanchion.waitlist.rules.location import Location
+from stanchion.waitlist.rules.quotes import Estimate
 from stanchion.waitlist.rules.snapshot import GuestView
 from stanchion.waitlist.services.notifications import NotificationService
 from stanchion.waitlist.services.parties import PartyService
@@ -28,6 +31,7 @@ from stanchion.waitlist.store import WaitlistStore
 class GuestService:
     def __init__(self, runtime: Runtime) -> None:
         self._store = runtime.get(WaitlistStore)
+        self._access = runtime.get(AccessService)
         self._idempotency = runtime.get(IdempotencyStore)
         self._rate_limiter = runtime.get(RateLimiter)
         self._snapshots = runtime.get(SnapshotService)
@@ -40,6 +44,19 @@ class GuestService:
             raise LocationNotFound
         location.require_public_join()
         return location
+
+    def list_public_locations(self) -> list[Location]:
+        """One that an earlier release stored is not listed, but has an app if it has a host."""
+        ids = {id for app in self._access.list_apps() for id in app.locations if not run_of(id)}
+        ids |= {each.id for each in self._store.listed_locations.in_order()}
+        locations = self._store.locations.get_many({"id": id} for id in ids)
+        return sorted((each for each in locations if each.is_public), key=lambda each: each.id)
+
+    def estimate(
+        self, location_id: str, party_size: int, area: str | None
+    ) -> tuple[Location, Estimate]:
+        location = self.get_public_location(location_id)
+        return location, self._parties.estimate_at(location, party_size, area)
 
     def join(
         self,

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from stanchion.access.rules.apps import App
+from stanchion.core.throwaways import run_of
 from stanchion.runtime.locator import Runtime
 from stanchion.store.database import Write
-from stanchion.waitlist.rules.location import Location
+from stanchion.waitlist.rules.location import ListedLocation, Location
 from stanchion.waitlist.rules.snapshot import LocationSnapshot
 from stanchion.waitlist.services.authorization import AuthorizationService
 from stanchion.waitlist.services.snapshots import SnapshotService
@@ -30,7 +31,10 @@ class LocationService:
         before = self.find(location.id)
         configured = location.configured(before, location.timezone, self._clock())
         to_clear = before.to_clear if before else ()
-        return [self._store.locations.put(replace(configured, to_clear=to_clear))]
+        writes: list[Write] = [self._store.locations.put(replace(configured, to_clear=to_clear))]
+        if before is None and run_of(location.id) is None:
+            writes.append(self._store.listed_locations.put(ListedLocation(id=location.id)))
+        return writes
 
     def list_granted(self, app: App) -> list[Location]:
         return self._authorization.list_locations(app)

@@ -77,6 +77,9 @@ class PartyService:
 
     def estimate(self, app: App, location_id: str, party_size: int, area: str | None) -> Estimate:
         location = self._authorization.get_location(app, location_id)
+        return self.estimate_at(location, party_size, area)
+
+    def estimate_at(self, location: Location, party_size: int, area: str | None) -> Estimate:
         location.require_not_retired()
         require_party_size(party_size)
         snapshot = self._snapshots.read(location.id)

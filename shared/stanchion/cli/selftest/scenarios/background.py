@@ -11,7 +11,7 @@ from stanchion.runtime.jobs import FAILURES, SWEEPS_FINISHED
 
 def start_idle_workers(run: Run) -> None:
     """Each starts, looks for an item that does not exist, and so sends nothing."""
-    for worker in ("send_text", "pay_refund"):
+    for worker in ("send_text", "pay_refund", "send_callback"):
         run.invoke(worker, {"id": "selftest"})
 
 

@@ -1,5 +1,8 @@
 """The counter, a challenge to pay, and a paid join with its refund."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from stanchion.cli.selftest.answers import Answer
 from stanchion.cli.selftest.errors import Failure
 from stanchion.cli.selftest.payer import Payer
@@ -22,7 +25,9 @@ def work_the_counter(run: Run) -> None:
     operator("open_queue", queue).expect("open", True)
 
     served = run.call("join_queue", json=GUEST | {"queue": queue})
-    absent, removed, leaving = (operator("add_ticket", queue, json=GUEST) for _ in range(3))
+    absent, removed, cancelled, leaving = (
+        operator("add_ticket", queue, json=GUEST) for _ in range(4)
+    )
     run.call("get_board", queue).expect_text(queue)
     operator("list_tickets", queue).expect("tickets.0.ticketId", served["ticketId"])
     run.call("get_position", leaving["token"]).expect("status", "waiting")
@@ -33,6 +38,16 @@ def work_the_counter(run: Run) -> None:
     operator("write_off_ticket", absent["ticketId"]).expect("status", "no-show")
     operator("remove_ticket", removed["ticketId"]).expect("status", "left")
     run.call("leave_queue", leaving["token"]).expect("status", "left")
+    chosen = cancelled["ticketId"]
+    operator("get_ticket", chosen).expect("positionUrl", cancelled["positionUrl"])
+    operator("call_next", queue, json={"ticketId": chosen}).expect("called.ticketId", chosen)
+    operator("put_back_ticket", chosen).expect("status", "waiting")
+    operator("cancel_ticket", chosen).expect("status", "left")
+
+    zone = ZoneInfo(listed["venue.timezone"])
+    day = {"day": datetime.fromisoformat(served["joinedAt"]).astimezone(zone).date()}
+    operator("get_queue_report", queue, params=day).expect("served", 1)
+    operator("get_queue_report_csv", queue, params=day).expect_text(served["ticketId"])
 
     operator("list_refunds", params={"limit": 1}).expect_text("nextCursor")
     operator("retry_refund", queue, status=404).expect("error", "REFUND_NOT_FOUND")

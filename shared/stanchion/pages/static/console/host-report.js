@@ -1,12 +1,10 @@
 // A service day's report, on screen and as a spreadsheet.
 
 import { h } from "../lib/dom.js";
+import { BYTE_ORDER_MARK, saveCsv } from "./csv-file.js";
 import { openDialog } from "./host-controls.js";
 import { shortQuote } from "./host-quote.js";
 import { words } from "./host-words.js";
-
-/** Decoding the answer drops it, and without it Excel misreads accents. */
-const BYTE_ORDER_MARK = "\ufeff";
 
 export async function openReport(stand) {
   const { session, path } = stand;
@@ -27,9 +25,7 @@ export async function openReport(stand) {
   const onclick = dialog.trying(async () => {
     const { location_id, service_day } = report;
     const csv = await session.call("GET", `${path}/report.csv?day=${service_day}`);
-    const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, csv], { type: "text/csv" }));
-    h("a", { href, download: `${location_id}-${service_day}.csv` }).click();
-    URL.revokeObjectURL(href);
+    saveCsv(`${location_id}-${service_day}`, [BYTE_ORDER_MARK, csv]);
   });
 
   const download = h("button", { onclick }, words.download);

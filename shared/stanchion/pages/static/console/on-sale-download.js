@@ -1,11 +1,11 @@
 // Saving all of an event's orders as one CSV file, which the API gives in parts.
 
 import { h, oneAtATime, setText } from "../lib/dom.js";
+import { saveCsv } from "./csv-file.js";
 import { words } from "./on-sale-list-words.js";
 import { explain } from "./session-errors.js";
 
 const NEXT_PART = /<([^>]+)>; rel="next"/;
-const KEEP_FILE_MS = 60_000;
 
 /** @param {import("./on-sale-list.js").Sale} sale */
 export function downloadButton(sale) {
@@ -27,9 +27,7 @@ export function downloadButton(sale) {
     } catch (error) {
       return setText(note, `${words.nothingSaved} ${explain(error, words)}`);
     }
-    const href = URL.createObjectURL(new Blob(parts, { type: "text/csv" }));
-    h("a", { href, download: `${sale.id}-orders.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+    saveCsv(`${sale.id}-orders`, parts);
     return setText(note, "");
   }
 

@@ -1,0 +1,1 @@
+"""The MCP tools of each kind of line."""
