@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -61,7 +62,11 @@ def example_agent(sandbox, wallet, **environment):
     """The running example, and its ticket's link."""
     command = [sys.executable, EXAMPLE, sandbox.url, *GUEST.values()]
     environment |= os.environ | {"PRIVATE_KEY": wallet.key}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as agent:
+    # A shell's background job ignores Ctrl-C, and its children inherit that.
+    heed_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, text=True, preexec_fn=heed_interrupts
+    ) as agent:
         try:
             yield agent, agent.stdout.readline().split()[-1]
         finally:

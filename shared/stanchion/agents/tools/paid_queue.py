@@ -28,8 +28,8 @@ def list_queues(caller: Caller, _: NoArguments) -> Result:
 def join_queue(caller: Caller, arguments: JoinQueueArguments) -> Result:
     """Takes a place in a queue. Keep the `token` that it returns.
 
-    A queue with a price takes a refundable hold in USDC, over x402. Always send a new, random
-    idempotencyKey for one. After SETTLEMENT_PENDING do not pay again: wait `retryAfter` seconds,
+    A queue with a price takes a refundable hold in USDC, over x402. Give each join its own
+    random idempotencyKey. After SETTLEMENT_PENDING do not pay again: wait `retryAfter` seconds,
     and repeat the call with the same arguments and the same payment. Changing any argument makes a
     new join with a new hold, so call leave_queue first.
     """
@@ -59,7 +59,7 @@ def get_position(caller: Caller, arguments: TicketArguments) -> Result:
 
 
 def leave_queue(caller: Caller, arguments: TicketArguments) -> Result:
-    """Gives up the place for good. The hold comes back, but may not once a call has run out."""
+    """Gives up the place for good. After a call's `graceEndsAt`, that can forfeit the hold."""
     signer, tickets = load_signer(caller.runtime), caller.runtime.get(TicketService)
     return Result.of(Left.of(tickets.leave(signer.ticket_id_in(arguments.token)), signer))
 
