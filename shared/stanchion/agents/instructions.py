@@ -85,8 +85,7 @@ def _queue(queue: Queue, policy: HoldPolicy, timezone: str) -> Iterator[str]:
 
 def _restaurant(location: Location) -> Iterator[str]:
     yield f"- `{location.id}`: {_plain(location.name)}."
-    countries = location.public_join_countries or (location.country,)
-    yield f"Takes phone numbers from {', '.join(countries)}."
+    yield f"Takes phone numbers from {', '.join(location.door_countries)}."
     if location.areas:
         yield f"Areas: {_plain(', '.join(location.areas))}."
     if location.hours:

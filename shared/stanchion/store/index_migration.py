@@ -7,8 +7,10 @@ from datetime import datetime, timedelta
 from typing import Generic
 
 from stanchion.core.clock import Clock
-from stanchion.core.records import Record
+from stanchion.core.records import Commit, Record
 from stanchion.store.collection import Collection, R
+from stanchion.store.database import Write
+from stanchion.store.indexes import OrderedIndex
 from stanchion.store.retries import Conflict, retry_on_conflict
 
 SECOND_SCAN_DELAY = timedelta(hours=1)
@@ -50,10 +52,13 @@ class IndexMigration(Generic[R]):
     """It never writes a record, so it cannot get in the way of a request."""
 
     clock: Clock
+    commit: Commit
     progress: Collection[MigrationProgress]
     records: Collection[R]
-    add_missing: Callable[[list[R]], int]
-    """Indexes those of these records that are not indexed yet, and returns how many."""
+    index: OrderedIndex[R]
+    place: Callable[[R], tuple[str, str]]
+    """A record's list in the index, and its order there."""
+    add_write: Callable[[R], Write]
 
     def has_scanned_once(self) -> bool:
         progress = self.progress.get()
@@ -82,5 +87,11 @@ class IndexMigration(Generic[R]):
     def _index_page(self, after: tuple[str, str] | None) -> tuple[int, tuple[str, str] | None]:
         records, key = self.records.scan_page(after, ITEMS_PER_SCAN)
         starts = range(0, len(records), ROWS_PER_COMMIT)
-        add_missing = retry_on_conflict(self.add_missing)
-        return sum(add_missing(records[i : i + ROWS_PER_COMMIT]) for i in starts), key
+        return sum(self._add_missing(records[i : i + ROWS_PER_COMMIT]) for i in starts), key
+
+    @retry_on_conflict
+    def _add_missing(self, records: list[R]) -> int:
+        listed = self.index.ids_at(map(self.place, records))
+        writes = [self.add_write(each) for each in records if vars(each)["id"] not in listed]
+        self.commit(*writes)
+        return len(writes)

@@ -10,7 +10,6 @@ from stanchion.agents.tools.arguments import (
 )
 from stanchion.agents.tools.tool import Caller, Result, Tool
 from stanchion.waitlist.api.dependencies import ERRORS
-from stanchion.waitlist.rules.entry import Source
 from stanchion.waitlist.schemas.guests import GuestEntry, PublicEstimate, PublicLocation
 from stanchion.waitlist.services.guests import GuestService
 from stanchion.web.developer import ListOf, developer_api
@@ -37,8 +36,7 @@ def join_waitlist(caller: Caller, arguments: JoinWaitlistArguments) -> Result:
     guest has asked you to use.
     """
     id, guests = arguments.location_id, caller.runtime.get(GuestService)
-    body = arguments.to_request()
-    party, idempotent = body.to_party(Source.PUBLIC), body.to_idempotent("#door", id)
+    party, idempotent = arguments.to_request().to_join(id)
     view = guests.join(id, party, idempotent, caller.address, caller.public_url)
     return Result.of(GuestEntry.of(view))
 

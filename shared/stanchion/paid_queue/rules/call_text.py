@@ -36,8 +36,10 @@ def put_back_text(venue: Venue, called: Ticket) -> CallText | None:
     return _correction(venue, called, "sorry, it is not your turn yet. You keep your place.")
 
 
-def cancellation_text(venue: Venue, ticket: Ticket) -> CallText | None:
-    return _correction(venue, ticket, "your ticket has been cancelled.")
+def cancellation_text(venue: Venue, closed: Ticket) -> CallText | None:
+    if not closed.removed_by_staff:
+        return None
+    return _correction(venue, closed, "your ticket has been cancelled.")
 
 
 def _correction(venue: Venue, ticket: Ticket, news: str) -> CallText | None:

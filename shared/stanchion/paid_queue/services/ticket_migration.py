@@ -8,16 +8,12 @@ from stanchion.store.index_migration import IndexMigration
 
 def ticket_migration(runtime: Runtime) -> IndexMigration[Ticket]:
     store = runtime.get(QueueStore)
-
-    def add_missing(tickets: list[Ticket]) -> int:
-        listed = store.tickets_by_queue.ids_at(map(index_place, tickets))
-        writes = [store.index_ticket_write(each) for each in tickets if each.id not in listed]
-        store.commit(*writes)
-        return len(writes)
-
     return IndexMigration(
         clock=runtime.clock,
+        commit=store.commit,
         progress=store.ticket_migrations,
         records=store.tickets,
-        add_missing=add_missing,
+        index=store.tickets_by_queue,
+        place=index_place,
+        add_write=store.index_ticket_write,
     )

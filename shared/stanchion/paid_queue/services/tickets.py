@@ -49,12 +49,8 @@ class TicketService:
     def remove(self, ticket_id: str) -> TicketWithRefund:
         return self._close(ticket_id, Ticket.removed)
 
-    @retry_on_conflict
     def cancel(self, ticket_id: str) -> TicketWithRefund:
-        view = self._queues.get_ticket(ticket_id)
-        venue, closed = view.snapshot.venue, view.ticket.cancelled(view.snapshot.now)
-        texts = text_writes(self._outbox, venue, cancellation_text(venue, closed))
-        return self._with_new_refund(self._queues.save_ticket(view.snapshot, closed, *texts))
+        return self._close(ticket_id, Ticket.cancelled)
 
     def mark_no_show(self, ticket_id: str) -> TicketWithRefund:
         return self._close(ticket_id, Ticket.marked_no_show)
@@ -75,8 +71,9 @@ class TicketService:
     ) -> TicketWithRefund:
         """Optimistic locking closes a ticket only once, and its refund is in the same commit."""
         view = self._queues.get_ticket(ticket_id)
-        closed = transition(view.ticket, view.snapshot.now)
-        return self._with_new_refund(self._queues.save_ticket(view.snapshot, closed))
+        venue, closed = view.snapshot.venue, transition(view.ticket, view.snapshot.now)
+        texts = text_writes(self._outbox, venue, cancellation_text(venue, closed))
+        return self._with_new_refund(self._queues.save_ticket(view.snapshot, closed, *texts))
 
     @retry_on_conflict
     def _postpone_lapse(self, ticket_id: str) -> TicketView:

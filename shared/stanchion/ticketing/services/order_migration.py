@@ -9,16 +9,12 @@ from stanchion.ticketing.store import TicketingStore
 
 def order_migration(runtime: Runtime) -> IndexMigration[Order]:
     store = runtime.get(TicketingStore)
-
-    def add_missing(orders: list[Order]) -> int:
-        listed = store.order_index.ids_at((list_name(o), sort_key(o)) for o in orders)
-        writes = [store.index_order_write(o) for o in orders if o.id not in listed]
-        store.commit(*writes)
-        return len(writes)
-
     return IndexMigration(
         clock=runtime.clock,
+        commit=store.commit,
         progress=store.order_migrations,
         records=store.orders,
-        add_missing=add_missing,
+        index=store.order_index,
+        place=lambda order: (list_name(order), sort_key(order)),
+        add_write=store.index_order_write,
     )

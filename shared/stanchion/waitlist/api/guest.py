@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import Response
 
 from stanchion.waitlist.api.dependencies import ERRORS
-from stanchion.waitlist.rules.entry import Source
 from stanchion.waitlist.schemas.guests import Door, GuestEntry
 from stanchion.waitlist.schemas.requests import PublicJoinRequest
 from stanchion.waitlist.services.guests import GuestService
@@ -34,7 +33,7 @@ def join_at_door(
     url: PublicUrlDep,
 ) -> GuestEntry:
     """Nothing is texted until a host notifies."""
-    party, idempotent = body.to_party(Source.PUBLIC), body.to_idempotent("#door", id)
+    party, idempotent = body.to_join(id)
     return GuestEntry.of(guests.join(id, party, idempotent, address, url))
 
 

@@ -14,7 +14,7 @@ PUBLIC_JOINS_PER_LOCATION = RateLimit("door", requests=60, minutes=10)
 def require_allowed_at_door(snapshot: LocationSnapshot, party: Party) -> None:
     location = snapshot.location
     phone = textable_phone(party.guest.phone or "", location.country)
-    if not phone.is_from(location.public_join_countries or (location.country,)):
+    if not phone.is_from(location.door_countries):
         raise CountryNotAllowed
     places = sum(entry.address_digest == party.address_digest for entry in snapshot.active)
     if location.max_places_per_address and places >= location.max_places_per_address:

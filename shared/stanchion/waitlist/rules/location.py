@@ -181,6 +181,11 @@ class Location(Openable):
             raise LocationRetired
 
     @property
+    def door_countries(self) -> tuple[str, ...]:
+        """Where the number of a guest who joins at the door may be."""
+        return self.public_join_countries or (self.country,)
+
+    @property
     def is_public(self) -> bool:
         with suppress(Refusal):
             self.require_public_join()

@@ -1,6 +1,7 @@
 // A week's report: choosing the week, and saving days as a spreadsheet.
 
 import { h, oneAtATime, setText } from "../lib/dom.js";
+import { saveCsv } from "./csv-file.js";
 import { weekFigures } from "./manager-week-figures.js";
 import { words } from "./manager-words.js";
 import { explain } from "./session-errors.js";
@@ -8,7 +9,6 @@ import { addDays } from "./times.js";
 
 /** @typedef {import("./manager-draft.js").Settings} Settings */
 
-const KEEP_FILE_MS = 60_000;
 
 /**
  * A week is seven service days, and the latest ends with today.
@@ -84,10 +84,8 @@ function downloadCard(session, location, locations) {
       const { body } = await session.slowRead(
         `${path}/report.csv?from=${from.value}&to=${to.value}`,
       );
-      const href = URL.createObjectURL(body);
       const name = all.checked ? "all-locations" : location.id;
-      h("a", { href, download: `${name}-${from.value}-to-${to.value}.csv` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+      saveCsv(`${name}-${from.value}-to-${to.value}`, [body]);
     } catch (error) {
       const { code, message } = /** @type {{code: string, message: string}} */ (error);
       // A refused range's message is plain, though a location's id in it can look like a code.
